@@ -1,0 +1,38 @@
+/* Hooks for the Python extension, which always ships with its library. Not installed. */
+#ifndef ART_RUNTIME_BINDING_H
+#define ART_RUNTIME_BINDING_H
+
+#include "acl/acl.h"
+
+ASCENDRT_BEGIN_DECLS
+
+/* While `thread` (a pthread_t) is blocked in the runtime, `hook` is called on it about every
+ * 50 ms, with no lock held. A non-zero result ends the wait with ACL_ERROR_RT_STREAM_ABORT. */
+void ascendrt_set_interrupt_hook(int (*hook)(void), uint64_t thread);
+
+/* Under the checker or the timeline, `hook` is asked for the site of each call, on the calling
+ * thread and with no lock held. `caller` is the call's return address, or NULL for a trapped
+ * memory access (then the hook runs in a signal handler). It writes a file name and returns the
+ * line, or returns 0 to have the C caller used. */
+void ascendrt_set_site_hook(uint32_t (*hook)(const void *caller, char *file, size_t capacity));
+
+/* Tasks are numbered in order of submission. Every task below the oldest has ended. */
+uint64_t ascendrt_newest_task(void);
+uint64_t ascendrt_oldest_task(void);
+
+/* Changes with every ascendrtReset, and in a forked child: older handles and addresses are void. */
+uint64_t ascendrt_epoch(void);
+
+typedef struct ascendrt_info {
+    const char *error; /* why the settings are bad, or NULL */
+    const char *version, *soc, *isa;
+    uint32_t devices, threads;
+    uint64_t memory;
+    int32_t checking;
+} ascendrt_info;
+
+void ascendrt_get_info(ascendrt_info *info);
+
+ASCENDRT_END_DECLS
+
+#endif

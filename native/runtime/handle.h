@@ -1,0 +1,48 @@
+/* The handle table. A handle encodes a slot and its generation and is never dereferenced, so a
+ * stale, foreign or made-up one is always recognised. Needs the runtime lock. */
+#ifndef ART_RUNTIME_HANDLE_H
+#define ART_RUNTIME_HANDLE_H
+
+#include "runtime/call.h"
+
+/* One static instance per kind of object; its address is the kind. */
+typedef struct art_handle_kind {
+    const char *name;      /* as in "the stream was destroyed" */
+    const char *destroyer; /* the call that releases one; NULL if it cannot leak */
+    /* Frees the object at ascendrtReset, without waiting or unlocking. Device memory needs no
+     * freeing then. NULL means free(). */
+    void (*discard)(void *object);
+} art_handle_kind;
+
+/* A handle for `object`, or NULL if memory has run out. */
+void *art_handle_open(const art_handle_kind *kind, void *object);
+
+/* Allocates a zeroed object of `size` bytes with a handle. NULL if memory has run out. */
+void *art_handle_new(const art_handle_kind *kind, size_t size, void **handle);
+
+/* The object, or NULL unless `handle` is a live handle of this kind. */
+void *art_handle_get(const art_handle_kind *kind, const void *handle);
+
+/* Ends a live handle. The object remains the caller's to free. */
+void art_handle_close(const void *handle);
+
+/* art_fail for a handle that art_handle_get refused: says whether `argument` is NULL, destroyed,
+ * of another kind, or no handle at all. */
+int art_handle_fail(int status, const art_handle_kind *kind, const char *argument,
+                    const void *handle);
+
+typedef struct art_handle_entry {
+    const art_handle_kind *kind;
+    void *object;
+    art_site created;
+} art_handle_entry;
+
+/* Steps through the live handles; start with *cursor = 0. Closing handles meanwhile is safe. */
+bool art_handle_next(size_t *cursor, art_handle_entry *entry);
+
+/* Tells observers that a live handle is about to go without its destroyer having been called. */
+void art_handle_leaked(const void *handle);
+
+void art_handles_reset(void);
+
+#endif
