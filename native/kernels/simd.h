@@ -125,6 +125,75 @@ ART_INLINE void vf64_store_floats(void *to, vf64 value)
     memcpy(to, &narrow, sizeof narrow);
 }
 
+/* `mask` comes from a comparison: all ones picks `yes`. */
+ART_INLINE vu32 vu32_select(vi32 mask, vu32 yes, vu32 no)
+{
+#if defined(ART_X86) && ART_VECTOR_BYTES == 32
+    return (vu32)_mm256_blendv_ps((vf32)no, (vf32)yes, (vf32)mask);
+#else
+    return ((vu32)mask & yes) | (~(vu32)mask & no);
+#endif
+}
+
+/* Loads ART_LANES 16-bit values and extends them with zeros. */
+ART_INLINE vu32 vu32_load_u16(const void *from)
+{
+#if defined(ART_X86) && ART_VECTOR_BYTES == 64
+    return (vu32)_mm512_cvtepu16_epi32(_mm256_loadu_si256(from));
+#elif defined(ART_X86) && ART_VECTOR_BYTES == 32
+    return (vu32)_mm256_cvtepu16_epi32(_mm_loadu_si128(from));
+#elif defined(ART_X86)
+    return (vu32)_mm_unpacklo_epi16(_mm_loadl_epi64(from), _mm_setzero_si128());
+#else
+    vu16_half narrow;
+    memcpy(&narrow, from, sizeof narrow);
+    return __builtin_convertvector(narrow, vu32);
+#endif
+}
+
+/* Stores the upper 16 bits of each lane. */
+ART_INLINE void vu32_store_high_u16(void *to, vu32 value)
+{
+#if defined(ART_X86) && ART_VECTOR_BYTES == 32
+    const __m256i low = (__m256i)(value >> 16);
+    _mm_storeu_si128(
+        to, _mm_packus_epi32(_mm256_castsi256_si128(low), _mm256_extracti128_si256(low, 1)));
+#elif defined(ART_X86) && ART_VECTOR_BYTES == 16
+    const __m128i low = (__m128i)((vi32)value >> 16);
+    _mm_storel_epi64(to, _mm_packs_epi32(low, low));
+#else
+    const vu16_half narrow = __builtin_convertvector(value >> 16, vu16_half);
+    memcpy(to, &narrow, sizeof narrow);
+#endif
+}
+
+/* Where the CPU converts binary16 itself. formats_simd.h has the form for every target. */
+#if (defined(ART_X86) && ART_VECTOR_BYTES > 16) || defined(__aarch64__)
+#define ART_NATIVE_F16 1
+
+ART_INLINE vf32 vf32_load_native_f16(const void *from)
+{
+#if ART_VECTOR_BYTES == 64
+    return _mm512_cvtph_ps(_mm256_loadu_si256(from));
+#elif ART_VECTOR_BYTES == 32
+    return _mm256_cvtph_ps(_mm_loadu_si128(from));
+#else
+    return vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(from)));
+#endif
+}
+
+ART_INLINE void vf32_store_native_f16(void *to, vf32 value)
+{
+#if ART_VECTOR_BYTES == 64
+    _mm256_storeu_si256(to, _mm512_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+#elif ART_VECTOR_BYTES == 32
+    _mm_storeu_si128(to, _mm256_cvtps_ph(value, _MM_FROUND_TO_NEAREST_INT));
+#else
+    vst1_u8(to, vreinterpret_u8_f16(vcvt_f16_f32(value)));
+#endif
+}
+#endif
+
 /* Whether any lane of a comparison's result is set. */
 ART_INLINE int vi32_any(vi32 mask)
 {
