@@ -148,12 +148,14 @@ aclError aclrtValueWait(ASCENDRT_DEVICE void *devAddr, uint64_t value, uint32_t 
 /* Callbacks run on a subscribed thread of the program; thread ids are pthread_self() values. */
 aclError aclrtSubscribeReport(uint64_t threadId, aclrtStream stream);
 aclError aclrtUnSubscribeReport(uint64_t threadId, aclrtStream stream);
-aclError aclrtLaunchCallback(aclrtCallback fn, ASCENDRT_ADDRESS void *userData,
-                             aclrtCallbackBlockType blockType, aclrtStream stream);
+aclError aclrtLaunchCallback(ASCENDRT_CALLED_ONCE(userData) aclrtCallback fn,
+                             ASCENDRT_ADDRESS void *userData, aclrtCallbackBlockType blockType,
+                             aclrtStream stream);
 aclError aclrtProcessReport(int32_t timeout);
 
 /* Host functions run on a thread of the runtime, unless the stream has a subscriber for them. */
-aclError aclrtLaunchHostFunc(aclrtStream stream, aclrtHostFunc fn, ASCENDRT_ADDRESS void *args);
+aclError aclrtLaunchHostFunc(aclrtStream stream, ASCENDRT_CALLED_ONCE(args) aclrtHostFunc fn,
+                             ASCENDRT_ADDRESS void *args);
 aclError aclrtSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream);
 aclError aclrtUnSubscribeHostFunc(uint64_t hostFuncThreadId, aclrtStream exeStream);
 aclError aclrtProcessHostFunc(int32_t timeout);

@@ -162,7 +162,7 @@ typedef struct aclrtLaunchKernelAttr {
 } aclrtLaunchKernelAttr;
 
 typedef struct aclrtLaunchKernelCfg {
-    aclrtLaunchKernelAttr *attrs;
+    ASCENDRT_ARRAY(numAttrs) aclrtLaunchKernelAttr *attrs;
     size_t numAttrs;
 } aclrtLaunchKernelCfg;
 
@@ -235,7 +235,7 @@ typedef struct aclrtBinaryLoadOption {
 } aclrtBinaryLoadOption;
 
 typedef struct aclrtBinaryLoadOptions {
-    aclrtBinaryLoadOption *options;
+    ASCENDRT_ARRAY(numOpt) aclrtBinaryLoadOption *options;
     size_t numOpt;
 } aclrtBinaryLoadOptions;
 
@@ -313,7 +313,7 @@ typedef struct aclrtMallocAttribute {
 } aclrtMallocAttribute;
 
 typedef struct aclrtMallocConfig {
-    aclrtMallocAttribute *attrs;
+    ASCENDRT_ARRAY(numAttrs) aclrtMallocAttribute *attrs;
     size_t numAttrs;
 } aclrtMallocConfig;
 

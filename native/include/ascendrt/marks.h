@@ -2,7 +2,7 @@
  *
  * The marks expand to nothing. The Python bindings and their type stubs are generated from them.
  * A pointer with no mark is a handle, a callback or a NUL-terminated string. Lengths are
- * expressions over the function's other parameters. */
+ * expressions over the function's other parameters. In a structure, only ASCENDRT_ARRAY is used. */
 #ifndef ASCENDRT_MARKS_H
 #define ASCENDRT_MARKS_H
 
@@ -29,10 +29,11 @@
 #define ASCENDRT_KEEPS(bytes)        /* a host buffer that stays in use after the call... */
 #define ASCENDRT_RELEASES            /* ...until it is passed here */
 #define ASCENDRT_ARRAY(count)        /* a host array that the call reads */
-#define ASCENDRT_ARRAY_OUT(count)    /* receives the address of an array that the library owns */
+#define ASCENDRT_ARRAY_OUT(count)    /* receives an array; the caller frees it unless it is const */
 #define ASCENDRT_TEXT_OUT(bytes)     /* receives a string */
 #define ASCENDRT_ATTRIBUTE(size)     /* an integer attribute of `size` bytes, read */
 #define ASCENDRT_ATTRIBUTE_OUT(size) /* the same, written */
+#define ASCENDRT_CALLED_ONCE(data)   /* a callback that runs once, with `data` as its argument */
 
 /* Before a function that other people's inline code names but that ascendrt does not define. */
 #define ASCENDRT_NOT_DEFINED
