@@ -83,6 +83,20 @@ ART_INLINE vf32 vf32_min(vf32 a, vf32 b)
 #endif
 }
 
+/* Exchanges the real and imaginary parts of complex numbers. */
+ART_INLINE vf32 vf32_swap_pairs(vf32 value)
+{
+#ifdef ART_X86
+    return ART_X86(shuffle_ps)(value, value, 0xB1);
+#elif defined(__aarch64__)
+    return vrev64q_f32(value);
+#else
+    vf32 swapped = value;
+    for (int lane = 0; lane < ART_LANES; lane++) swapped[lane] = value[lane ^ 1];
+    return swapped;
+#endif
+}
+
 ART_INLINE vf32 vf32_sqrt(vf32 value)
 {
 #ifdef ART_X86
