@@ -13,6 +13,8 @@
  * 50 microseconds: pass count = 1 for less work than that. */
 void art_parallel_for(size_t count, void (*body)(void *context, size_t item), void *context);
 
+enum { ART_MAX_THREADS = 256 };
+
 /* The most threads that a loop uses, the caller included. */
 unsigned art_parallel_threads(void);
 void art_parallel_set_threads(unsigned threads);
