@@ -19,9 +19,10 @@ typedef struct art_site {
 
 typedef struct art_call {
     art_site site;
-    int status;     /* non-zero if the call must fail before it starts */
-    int task_fault; /* a status injected into the task that this call queues */
-    uint64_t began; /* for the timeline */
+    int status;             /* non-zero if the call must fail before it starts */
+    int task_fault;         /* a status injected into the task that this call queues */
+    aclrtStream new_stream; /* to announce to state callbacks once the call is over */
+    uint64_t began;         /* for the timeline */
     struct art_call *outer;
 } art_call;
 
@@ -65,6 +66,9 @@ int art_fail_unrecorded(int status, const char *format, ...) __attribute__((form
         const int failure_ = (step);   \
         if (failure_) return failure_; \
     } while (0)
+
+/* The same for a failed allocation of our own. */
+int art_fail_no_memory(int status);
 
 /* Around code that may block or re-enter the library, such as a user's callback. */
 void art_unlock(void);

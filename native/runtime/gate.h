@@ -67,13 +67,17 @@ void art_workspace_free(art_workspace *workspace);
 /* Whether the current device has room for `size` more bytes. */
 aclError art_check_device_room(size_t size);
 
-/* Warns under the checker that the vendor's library would not give this call's result. */
+/* Warns under the checker that the vendor's library would not give this call's result.
+ * A task may call it too, on the thread that it started on. */
 void art_hardware_differs(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 enum { ART_ON_A2 = 1, ART_ON_950 = 2 }; /* Atlas A2 and A3; Ascend 950 */
 
 /* Warns in the same way if the user chose a SoC, and the vendor has this call only on others. */
 void art_vendor_has(unsigned families);
+
+/* Changes with every ascendrtReset and in a forked child, for state that has no handle. */
+uint64_t art_epoch(void);
 
 /* The index into ART_VARIANTS. Tasks may call this too. */
 art_isa art_active_isa(void);

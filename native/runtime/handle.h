@@ -23,6 +23,9 @@ void *art_handle_new(const art_handle_kind *kind, size_t size, void **handle);
 /* The object, or NULL unless `handle` is a live handle of this kind. */
 void *art_handle_get(const art_handle_kind *kind, const void *handle);
 
+/* Gives a handle another object. With NULL it reads as destroyed until it gets one again. */
+void art_handle_rebind(const void *handle, void *object);
+
 /* Ends a live handle. The object remains the caller's to free. */
 void art_handle_close(const void *handle);
 
@@ -43,6 +46,7 @@ bool art_handle_next(size_t *cursor, art_handle_entry *entry);
 /* Tells observers that a live handle is about to go without its destroyer having been called. */
 void art_handle_leaked(const void *handle);
 
-void art_handles_reset(void);
+/* Ends every handle. A forked child cannot trust the objects, so it does not discard them. */
+void art_handles_reset(bool discard);
 
 #endif

@@ -13,6 +13,9 @@ typedef struct art_soc {
     uint32_t memory_gib, l2_mib;
 } art_soc;
 
+/* NULL past the last. */
+const art_soc *art_soc_at(size_t index);
+
 /* Ignores case. NULL for an unknown name. */
 const art_soc *art_soc_find(const char *name);
 

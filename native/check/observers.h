@@ -1,0 +1,12 @@
+/* The observers. Each start function reads its setting and returns NULL if it has nothing to do. */
+#ifndef ART_CHECK_OBSERVERS_H
+#define ART_CHECK_OBSERVERS_H
+
+#include "runtime/observer.h"
+
+const art_observer *art_injection_start(art_text *error);
+
+/* Adds the observer, unless it is NULL or there already. */
+void art_observe(const art_observer *observer);
+
+#endif
