@@ -167,6 +167,161 @@ typedef struct aclsparseDoubleComplex {
     double y;
 } aclsparseDoubleComplex;
 
+/* `*handle` must be NULL on entry. */
+aclsparseStatus_t aclsparseCreate(ASCENDRT_OUT aclsparseHandle_t *handle);
+
+/* Waits for the handle's stream first, unless that is the default stream. */
+aclsparseStatus_t aclsparseDestroy(aclsparseHandle_t handle);
+
+aclsparseStatus_t aclsparseSetStream(aclsparseHandle_t handle, aclrtStream stream);
+aclsparseStatus_t aclsparseGetStream(aclsparseHandle_t handle, ASCENDRT_OUT aclrtStream *stream);
+aclsparseStatus_t aclsparseSetPointerMode(aclsparseHandle_t handle, aclsparsePointerMode_t mode);
+aclsparseStatus_t aclsparseGetPointerMode(aclsparseHandle_t handle,
+                                          ASCENDRT_OUT aclsparsePointerMode_t *mode);
+aclsparseStatus_t aclsparseGetVersion(aclsparseHandle_t handle, ASCENDRT_OUT int *version);
+
+/* NULL returns to the handle's own 4 MiB. A caller's workspace yields only to a larger one. */
+aclsparseStatus_t aclsparseSetWorkspace(aclsparseHandle_t handle, ASCENDRT_DEVICE void *workspace,
+                                        size_t workspaceSize);
+aclsparseStatus_t aclsparseGetWorkspace(aclsparseHandle_t handle, ASCENDRT_OUT void **workspace,
+                                        ASCENDRT_OUT size_t *workspaceSize);
+
+/* The solvers queue their work on the handle's stream and return. The solution replaces the
+ * right-hand side. Diagonals are indexed by matrix row and never written, and their entries outside
+ * the matrix are ignored. pBuffer is device memory of the queried size, aligned to 128 bytes.
+ * A singular system is no error: it gives Inf or NaN, and leaves the other systems unharmed. */
+
+/* Pentadiagonal systems, by Givens QR. Row i of system k is at i * batchCount + k. algo is 0. */
+aclsparseStatus_t aclsparseSgpsvInterleavedBatch_bufferSizeExt(
+    aclsparseHandle_t handle, int algo, int m, ASCENDRT_ADDRESS const float *ds,
+    ASCENDRT_ADDRESS const float *dl, ASCENDRT_ADDRESS const float *d,
+    ASCENDRT_ADDRESS const float *du, ASCENDRT_ADDRESS const float *dw,
+    ASCENDRT_ADDRESS const float *x, int batchCount, ASCENDRT_OUT size_t *pBufferSizeInBytes);
+aclsparseStatus_t aclsparseSgpsvInterleavedBatch(
+    aclsparseHandle_t handle, int algo, int m, ASCENDRT_DEVICE float *ds, ASCENDRT_DEVICE float *dl,
+    ASCENDRT_DEVICE float *d, ASCENDRT_DEVICE float *du, ASCENDRT_DEVICE float *dw,
+    ASCENDRT_DEVICE float *x, int batchCount, ASCENDRT_DEVICE void *pBuffer);
+
+/* Tridiagonal systems in the same layout, without pivoting. algo is 0. */
+aclsparseStatus_t aclsparseSgtsvInterleavedBatch_bufferSizeExt(
+    aclsparseHandle_t handle, int algo, int m, ASCENDRT_ADDRESS const float *dl,
+    ASCENDRT_ADDRESS const float *d, ASCENDRT_ADDRESS const float *du,
+    ASCENDRT_ADDRESS const float *x, int batchCount, ASCENDRT_OUT size_t *pBufferSizeInBytes);
+aclsparseStatus_t aclsparseSgtsvInterleavedBatch(aclsparseHandle_t handle, int algo, int m,
+                                                 ASCENDRT_DEVICE float *dl,
+                                                 ASCENDRT_DEVICE float *d,
+                                                 ASCENDRT_DEVICE float *du,
+                                                 ASCENDRT_DEVICE float *x, int batchCount,
+                                                 ASCENDRT_DEVICE void *pBuffer);
+
+/* One tridiagonal matrix of at least 3 rows and n columns of B, with partial pivoting. */
+aclsparseStatus_t aclsparseSgtsv2_bufferSizeExt(aclsparseHandle_t handle, int m, int n,
+                                                ASCENDRT_ADDRESS const float *dl,
+                                                ASCENDRT_ADDRESS const float *d,
+                                                ASCENDRT_ADDRESS const float *du,
+                                                ASCENDRT_ADDRESS const float *B, int ldb,
+                                                ASCENDRT_OUT size_t *pBufferSizeInBytes);
+aclsparseStatus_t aclsparseSgtsv2(aclsparseHandle_t handle, int m, int n,
+                                  ASCENDRT_DEVICE const float *dl, ASCENDRT_DEVICE const float *d,
+                                  ASCENDRT_DEVICE const float *du, ASCENDRT_DEVICE float *B,
+                                  int ldb, ASCENDRT_DEVICE void *pBuffer);
+
+/* The same without pivoting. */
+aclsparseStatus_t aclsparseSgtsv2Nopivot_bufferSizeExt(aclsparseHandle_t handle, int m, int n,
+                                                       ASCENDRT_ADDRESS const float *dl,
+                                                       ASCENDRT_ADDRESS const float *d,
+                                                       ASCENDRT_ADDRESS const float *du,
+                                                       ASCENDRT_ADDRESS const float *B, int ldb,
+                                                       ASCENDRT_OUT size_t *pBufferSizeInBytes);
+aclsparseStatus_t aclsparseSgtsv2Nopivot(aclsparseHandle_t handle, int m, int n,
+                                         ASCENDRT_DEVICE const float *dl,
+                                         ASCENDRT_DEVICE const float *d,
+                                         ASCENDRT_DEVICE const float *du, ASCENDRT_DEVICE float *B,
+                                         int ldb, ASCENDRT_DEVICE void *pBuffer);
+
+/* Tridiagonal systems of at least 3 rows, by cyclic reduction. Row i of system k is at
+ * k * batchStride + i. batchStride is a multiple of 8, and no less than m rounded up to a power of
+ * two. The handle needs a stream other than the default one. */
+aclsparseStatus_t aclsparseSgtsv2StridedBatch_bufferSizeExt(aclsparseHandle_t handle, int m,
+                                                            ASCENDRT_ADDRESS const float *dl,
+                                                            ASCENDRT_ADDRESS const float *d,
+                                                            ASCENDRT_ADDRESS const float *du,
+                                                            ASCENDRT_ADDRESS const float *x,
+                                                            int batchCount, int batchStride,
+                                                            ASCENDRT_OUT size_t *bufferSizeInBytes);
+aclsparseStatus_t aclsparseSgtsv2StridedBatch(aclsparseHandle_t handle, int m,
+                                              ASCENDRT_DEVICE const float *dl,
+                                              ASCENDRT_DEVICE const float *d,
+                                              ASCENDRT_DEVICE const float *du,
+                                              ASCENDRT_DEVICE float *x, int batchCount,
+                                              int batchStride, ASCENDRT_DEVICE void *pBuffer);
+
+/* Declared so that inline code which names them compiles. Calling one is a link error. */
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateCsr(
+    aclsparseSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz, void *csrRowOffsets,
+    void *csrColInd, void *csrValues, aclsparseIndexType_t csrRowOffsetsType,
+    aclsparseIndexType_t csrColIndType, aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateConstCsr(
+    aclsparseConstSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz,
+    const void *csrRowOffsets, const void *csrColInd, const void *csrValues,
+    aclsparseIndexType_t csrRowOffsetsType, aclsparseIndexType_t csrColIndType,
+    aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateCsc(
+    aclsparseSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz, void *cscColOffsets,
+    void *cscRowInd, void *cscValues, aclsparseIndexType_t cscColOffsetsType,
+    aclsparseIndexType_t cscRowIndType, aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateConstCsc(
+    aclsparseConstSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz,
+    const void *cscColOffsets, const void *cscRowInd, const void *cscValues,
+    aclsparseIndexType_t cscColOffsetsType, aclsparseIndexType_t cscRowIndType,
+    aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateCoo(
+    aclsparseSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz, void *cooRowInd,
+    void *cooColInd, void *cooValues, aclsparseIndexType_t cooIdxType, aclsparseIndexBase_t idxBase,
+    aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateConstCoo(
+    aclsparseConstSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz,
+    const void *cooRowInd, const void *cooColInd, const void *cooValues,
+    aclsparseIndexType_t cooIdxType, aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateSlicedEll(
+    aclsparseSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz, int64_t sliceNnz,
+    int64_t numSlices, void *sellSlicePtr, void *sellColInd, void *sellValues,
+    aclsparseIndexType_t sellIdxType, aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateConstSlicedEll(
+    aclsparseConstSpMatDescr_t *spMatDescr, int64_t rows, int64_t cols, int64_t nnz,
+    int64_t sliceNnz, int64_t numSlices, const void *sellSlicePtr, const void *sellColInd,
+    const void *sellValues, aclsparseIndexType_t sellIdxType, aclsparseIndexBase_t idxBase,
+    aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateDnVec(aclsparseDnVecDescr_t *dnVecDescr,
+                                                            int64_t size, void *values,
+                                                            aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t
+aclsparseCreateConstDnVec(aclsparseConstDnVecDescr_t *dnVecDescr, int64_t size, const void *values,
+                          aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateSpVec(
+    aclsparseSpVecDescr_t *spVecDescr, int64_t size, int64_t nnz, void *indices, void *values,
+    aclsparseIndexType_t idxType, aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t
+aclsparseCreateConstSpVec(aclsparseConstSpVecDescr_t *spVecDescr, int64_t size, int64_t nnz,
+                          const void *indices, const void *values, aclsparseIndexType_t idxType,
+                          aclsparseIndexBase_t idxBase, aclDataType valueType);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateDnMat(aclsparseDnMatDescr_t *dnMatDescr,
+                                                            int64_t rows, int64_t cols, int64_t ld,
+                                                            void *values, aclDataType valueType,
+                                                            aclsparseOrder_t order);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseCreateConstDnMat(
+    aclsparseConstDnMatDescr_t *dnMatDescr, int64_t rows, int64_t cols, int64_t ld,
+    const void *values, aclDataType valueType, aclsparseOrder_t order);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseDestroySpMat(aclsparseConstSpMatDescr_t spMatDescr);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseDestroyDnVec(aclsparseConstDnVecDescr_t dnVecDescr);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseDestroySpVec(aclsparseConstSpVecDescr_t spVecDescr);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseDestroyDnMat(aclsparseConstDnMatDescr_t dnMatDescr);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t
+aclsparseSpMatSetAttribute(aclsparseSpMatDescr_t spMatDescr, aclsparseSpMatAttribute_t attribute,
+                           const void *data, size_t dataSize);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseSpSV_createDescr(aclsparseSpSVDescr_t *spsvDescr);
+ASCENDRT_NOT_DEFINED aclsparseStatus_t aclsparseSpSV_destroyDescr(aclsparseSpSVDescr_t spsvDescr);
+
 ASCENDRT_END_DECLS
 
 #endif

@@ -1,0 +1,46 @@
+/* What the interleaved solvers share. Each is written once, for a `real` that is one number in
+ * its *_scalar.c and a vector of LANES numbers in its *_simd.c, and so gives the same bits in both.
+ */
+#ifndef ART_KERNELS_BAND_LANES_H
+#define ART_KERNELS_BAND_LANES_H
+
+#include "kernels/band.h"
+
+enum { VECTORS_PER_LINE = 16 / LANES };
+enum { VALUES_AHEAD_DOWN = 128, VALUES_AHEAD_UP = 512 };
+
+REAL_INLINE const float *rhs_row(const art_band_block *block, size_t i)
+{
+    return i < block->m ? block->x + i * block->stride : art_band_zeros;
+}
+
+REAL_INLINE size_t vector_count(const art_band_block *block)
+{
+    return (block->lanes + LANES - 1) / LANES;
+}
+
+/* The last vector overlaps its neighbour rather than cross the end of the block. The lanes that
+ * they share are solved twice, with the same result. */
+REAL_INLINE size_t first_lane(size_t vector, size_t lanes)
+{
+    return vector * LANES < lanes - LANES ? vector * LANES : lanes - LANES;
+}
+
+/* Rows are too far apart for the processor to see the next one coming. This is how many of them to
+ * look ahead, so that about `values` of each array are on their way. */
+REAL_INLINE size_t rows_ahead(const art_band_block *block, size_t values)
+{
+    return (values + block->lanes - 1) / block->lanes;
+}
+
+/* The art_band_solver whose types and functions start with `name`. */
+#define INTERLEAVED_SOLVER(name)                       \
+    {.vector_lanes = LANES,                            \
+     .interleaved = true,                              \
+     .front = {sizeof(name##_front) / LANES, 0},       \
+     .factor_row = {sizeof(name##_factor) / LANES, 0}, \
+     .known = {sizeof(name##_known) / LANES, 0},       \
+     .eliminate = name##_eliminate,                    \
+     .substitute = name##_substitute}
+
+#endif
