@@ -1,0 +1,261 @@
+/* Adjacent elements, a vector at a time. Strides and tails go to the scalar kernels.
+ * Each loop is written once and inlined for constant arguments, which removes its switches. */
+#include <stdbool.h>
+
+#include "kernels/formats_simd.h"
+#include "kernels/level1.h"
+#include "kernels/simd.h"
+
+enum { UNROLL = 4 };
+
+static bool adjacent(const art_vectors *v)
+{
+    const ptrdiff_t size = (ptrdiff_t)art_element_size(v->element);
+    return v->x_step == size && v->y_step == size;
+}
+
+/* How many elements fill `numbers` lanes. */
+ART_INLINE size_t elements_in(art_element element, size_t numbers)
+{
+    return element == ART_COMPLEX ? numbers / 2 : numbers;
+}
+
+/* The vector that starts at element i. */
+ART_INLINE vf32 load(art_element element, const char *base, size_t i)
+{
+    const char *from = base + i * art_element_size(element);
+    if (element == ART_HALF) return vf32_load_f16(from);
+    return element == ART_BFLOAT ? vf32_load_bf16(from) : vf32_load(from);
+}
+
+ART_INLINE void store(art_element element, char *base, size_t i, vf32 value)
+{
+    char *to = base + i * art_element_size(element);
+    switch (element) {
+    case ART_HALF: vf32_store_f16(to, value); break;
+    case ART_BFLOAT: vf32_store_bf16(to, value); break;
+    default: vf32_store(to, value);
+    }
+}
+
+/* `real` in the lanes of real parts, and `imag` in those of imaginary parts. */
+ART_INLINE vf32 interleave(vf32 real, vf32 imag)
+{
+    vi32 is_real;
+    for (int lane = 0; lane < ART_LANES; lane++) is_real[lane] = lane % 2 - 1;
+    return vf32_select(is_real, real, imag);
+}
+
+/* (real + i imag) * other, where both lanes of a pair hold the same `real` and `imag`. */
+ART_INLINE vf32 times(vf32 real, vf32 imag, vf32 other)
+{
+    return real * other + interleave(-imag, imag) * vf32_swap_pairs(other);
+}
+
+ART_INLINE void map_vector(art_map_op op, art_element element, const vf32 k[4], char *x, char *y,
+                           size_t i)
+{
+    const vf32 a = load(element, x, i), b = load(element, y, i);
+    switch (op) {
+    case ART_MAP_ZERO: store(element, x, i, (vf32){0}); break;
+    case ART_MAP_SCAL: store(element, x, i, k[0] * a); break;
+    case ART_MAP_CSCAL: store(element, x, i, times(k[0], k[1], a)); break;
+    case ART_MAP_AXPY: store(element, y, i, k[0] * a + b); break;
+    case ART_MAP_CAXPY: store(element, y, i, times(k[0], k[1], a) + b); break;
+    case ART_MAP_COPY: store(element, y, i, a); break;
+    case ART_MAP_SWAP:
+        store(element, y, i, a);
+        store(element, x, i, b);
+        break;
+    case ART_MAP_ROT:
+        store(element, y, i, k[2] * a + k[3] * b);
+        store(element, x, i, k[0] * a + k[1] * b);
+        break;
+    }
+}
+
+/* Returns how many elements it did. */
+ART_INLINE size_t map_loop(art_map_op op, art_element element, const float k[4], art_vectors v)
+{
+    const vf32 splats[4] = {vf32_splat(k[0]), vf32_splat(k[1]), vf32_splat(k[2]), vf32_splat(k[3])};
+    const size_t width = elements_in(element, ART_LANES);
+    size_t i = 0;
+    for (; i + UNROLL * width <= v.count; i += UNROLL * width) {
+#pragma GCC unroll 4
+        for (size_t j = 0; j < UNROLL; j++)
+            map_vector(op, element, splats, v.x, v.y, i + j * width);
+    }
+    for (; i + width <= v.count; i += width) map_vector(op, element, splats, v.x, v.y, i);
+    return i;
+}
+
+ART_INLINE size_t map_as(art_element element, art_map_op op, const float k[4], art_vectors v)
+{
+    switch (op) {
+    case ART_MAP_ZERO: return map_loop(ART_MAP_ZERO, ART_COMPLEX, k, v);
+    case ART_MAP_SCAL: return map_loop(ART_MAP_SCAL, element, k, v);
+    case ART_MAP_CSCAL: return map_loop(ART_MAP_CSCAL, ART_COMPLEX, k, v);
+    case ART_MAP_AXPY: return map_loop(ART_MAP_AXPY, element, k, v);
+    case ART_MAP_CAXPY: return map_loop(ART_MAP_CAXPY, ART_COMPLEX, k, v);
+    case ART_MAP_COPY: return map_loop(ART_MAP_COPY, element, k, v);
+    case ART_MAP_SWAP: return map_loop(ART_MAP_SWAP, element, k, v);
+    case ART_MAP_ROT: return map_loop(ART_MAP_ROT, element, k, v);
+    }
+    return 0;
+}
+
+static void map(art_map_op op, const float k[4], const art_vectors *v)
+{
+    size_t done = 0;
+    if (adjacent(v)) {
+        switch (v->element) {
+        case ART_FLOAT: done = map_as(ART_FLOAT, op, k, *v); break;
+        case ART_HALF: done = map_as(ART_HALF, op, k, *v); break;
+        case ART_BFLOAT: done = map_as(ART_BFLOAT, op, k, *v); break;
+        case ART_COMPLEX: done = map_as(ART_COMPLEX, op, k, *v); break;
+        }
+    }
+    if (done == v->count) return;
+    const art_vectors rest = art_vectors_slice(v, done, v->count - done);
+    art_level1_scalar.map(op, k, &rest);
+}
+
+enum { SUM_VECTORS = ART_SUM_LANES / ART_LANES };
+
+ART_INLINE vf32 term(art_reduce_op op, vf32 a, vf32 b)
+{
+    if (op == ART_REDUCE_ASUM) return vf32_abs(a);
+    if (op == ART_REDUCE_DOT) return a * b;
+    const vf32 swapped = vf32_swap_pairs(a), imag = interleave(swapped, a);
+    return times(interleave(a, swapped), op == ART_REDUCE_DOTC ? -imag : imag, b);
+}
+
+ART_INLINE void add_terms(art_reduce_op op, art_element element, vf32 sums[SUM_VECTORS],
+                          const char *x, const char *y, size_t first)
+{
+#pragma GCC unroll 8
+    for (size_t j = 0; j < SUM_VECTORS; j++) {
+        const size_t i = first + j * elements_in(element, ART_LANES);
+        sums[j] += term(op, load(element, x, i), load(element, y, i));
+    }
+}
+
+ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
+{
+    const size_t round = elements_in(element, ART_SUM_LANES), size = art_element_size(element);
+    vf32 sums[SUM_VECTORS] = {{0}};
+    size_t i = 0;
+    for (; i + round <= v.count; i += round) add_terms(op, element, sums, v.x, v.y, i);
+    if (i < v.count) { /* the last round is padded with zeros, which change no lane */
+        char x[ART_SUM_LANES * sizeof(float)] = {0}, y[sizeof x] = {0};
+        memcpy(x, v.x + i * size, (v.count - i) * size);
+        memcpy(y, v.y + i * size, (v.count - i) * size);
+        add_terms(op, element, sums, x, y, 0);
+    }
+    float lanes[ART_SUM_LANES];
+    for (size_t j = 0; j < SUM_VECTORS; j++) vf32_store(lanes + j * ART_LANES, sums[j]);
+    return art_total_of_lanes(element, lanes);
+}
+
+enum { SQUARE_VECTORS = ART_SQUARE_LANES / ART_DOUBLE_LANES };
+
+ART_INLINE void add_squares(art_element element, vf64 sums[SQUARE_VECTORS], const char *x)
+{
+    float widened[ART_SQUARE_LANES];
+    if (element != ART_FLOAT) {
+        for (size_t i = 0; i < ART_SQUARE_LANES; i += ART_LANES)
+            vf32_store(widened + i, load(element, x, i));
+        x = (const char *)widened;
+    }
+#pragma GCC unroll 8
+    for (size_t j = 0; j < SQUARE_VECTORS; j++) {
+        const vf64 value = vf64_load_floats(x + j * sizeof(vf32_half));
+        sums[j] += value * value;
+    }
+}
+
+ART_INLINE art_reduced sum_squares(art_element element, art_vectors v)
+{
+    const size_t size = art_element_size(element);
+    vf64 sums[SQUARE_VECTORS] = {{0}};
+    size_t i = 0;
+    for (; i + ART_SQUARE_LANES <= v.count; i += ART_SQUARE_LANES)
+        add_squares(element, sums, v.x + i * size);
+    if (i < v.count) {
+        char x[ART_SQUARE_LANES * sizeof(float)] = {0};
+        memcpy(x, v.x + i * size, (v.count - i) * size);
+        add_squares(element, sums, x);
+    }
+    double lanes[ART_SQUARE_LANES];
+    for (size_t j = 0; j < SQUARE_VECTORS; j++) {
+        const vf64 part = sums[j];
+        memcpy(lanes + j * ART_DOUBLE_LANES, &part, sizeof part);
+    }
+    return art_total_of_squares(lanes);
+}
+
+/* A NaN in `candidate` leaves `best`. */
+ART_INLINE vf32 better(art_reduce_op op, vf32 candidate, vf32 best)
+{
+    return op == ART_REDUCE_MAX ? vf32_max(candidate, best) : vf32_min(candidate, best);
+}
+
+/* Neither order nor repetition matters here, so the last round steps back to end with the data. */
+ART_INLINE art_reduced extreme(art_reduce_op op, art_vectors v)
+{
+    enum { ROUND = UNROLL * ART_LANES };
+    if (v.count < ROUND) return art_level1_scalar.reduce(op, &v);
+    vf32 best[UNROLL];
+    for (size_t j = 0; j < UNROLL; j++) {
+        const vf32 last = vf32_abs(load(ART_FLOAT, v.x, v.count - ROUND + j * ART_LANES));
+        best[j] = better(op, last, vf32_splat(op == ART_REDUCE_MAX ? 0 : INFINITY));
+    }
+    for (size_t i = 0; i + ROUND < v.count; i += ROUND) {
+#pragma GCC unroll 4
+        for (size_t j = 0; j < UNROLL; j++)
+            best[j] = better(op, vf32_abs(load(ART_FLOAT, v.x, i + j * ART_LANES)), best[j]);
+    }
+    for (size_t j = 1; j < UNROLL; j++) best[0] = better(op, best[j], best[0]);
+    float result = best[0][0];
+    for (int lane = 1; lane < ART_LANES; lane++) {
+        const float other = best[0][lane];
+        if (op == ART_REDUCE_MAX ? other > result : other < result) result = other;
+    }
+    return (art_reduced){result, 0};
+}
+
+ART_INLINE art_reduced reduce_as(art_element element, art_reduce_op op, art_vectors v)
+{
+    switch (op) {
+    case ART_REDUCE_DOT: return sum(ART_REDUCE_DOT, element, v);
+    case ART_REDUCE_DOTU: return sum(ART_REDUCE_DOTU, ART_COMPLEX, v);
+    case ART_REDUCE_DOTC: return sum(ART_REDUCE_DOTC, ART_COMPLEX, v);
+    case ART_REDUCE_ASUM: return sum(ART_REDUCE_ASUM, ART_FLOAT, v);
+    case ART_REDUCE_MAX: return extreme(ART_REDUCE_MAX, v);
+    case ART_REDUCE_MIN: return extreme(ART_REDUCE_MIN, v);
+    case ART_REDUCE_SQUARES: break;
+    }
+    return sum_squares(element, v);
+}
+
+static art_reduced reduce(art_reduce_op op, const art_vectors *v)
+{
+    if (!adjacent(v)) return art_level1_scalar.reduce(op, v);
+    if (v->element == ART_HALF) return reduce_as(ART_HALF, op, *v);
+    if (v->element == ART_BFLOAT) return reduce_as(ART_BFLOAT, op, *v);
+    return reduce_as(ART_FLOAT, op, *v);
+}
+
+static size_t find(float magnitude, const art_vectors *v)
+{
+    size_t i = 0;
+    if (adjacent(v)) {
+        while (i + ART_LANES <= v->count &&
+               !vi32_any(vf32_abs(load(ART_FLOAT, v->x, i)) == vf32_splat(magnitude)))
+            i += ART_LANES;
+    }
+    const art_vectors rest = art_vectors_slice(v, i, v->count - i);
+    return i + art_level1_scalar.find(magnitude, &rest);
+}
+
+const art_level1 ART_VARIANT(art_level1) = {map, reduce, find};
