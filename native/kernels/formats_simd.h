@@ -40,12 +40,17 @@ ART_INLINE vf32 vf32_load_bf16(const void *from)
     return (vf32)(vu32_load_u16(from) << 16);
 }
 
-ART_INLINE void vf32_store_bf16(void *to, vf32 value)
+/* The code is in the upper half of each lane. */
+ART_INLINE vu32 vf32_narrow_to_bf16(vf32 value)
 {
     const vu32 bits = (vu32)value;
-    const vi32 nan = (vi32)vf32_abs(value) > 0x7F800000;
     const vu32 rounded = bits + 0x7FFFU + (bits >> 16 & 1U);
-    vu32_store_high_u16(to, vu32_select(nan, bits | 0x00400000U, rounded));
+    return vu32_select(vf32_is_nan(value), bits | 0x00400000U, rounded);
+}
+
+ART_INLINE void vf32_store_bf16(void *to, vf32 value)
+{
+    vu32_store_high_u16(to, vf32_narrow_to_bf16(value));
 }
 
 #endif

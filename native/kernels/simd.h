@@ -63,6 +63,11 @@ ART_INLINE vf32 vf32_abs(vf32 value)
     return (vf32)((vu32)value & 0x7FFFFFFFU);
 }
 
+ART_INLINE vi32 vf32_is_nan(vf32 value)
+{
+    return value != value; /* NOLINT(misc-redundant-expression) */
+}
+
 /* a > b ? a : b, so a NaN on either side gives b. */
 ART_INLINE vf32 vf32_max(vf32 a, vf32 b)
 {

@@ -1,0 +1,266 @@
+/* Moving strips between memory and tile buffers, whatever their elements mean. */
+#ifndef ART_KERNELS_TRANSFORM_MOVE_H
+#define ART_KERNELS_TRANSFORM_MOVE_H
+
+#include "kernels/simd_bytes.h"
+#include "kernels/transform.h"
+
+enum { CACHE_LINE = 64 };
+
+/* Calls an inline function with the element's bits as a constant first argument. */
+#define WITH_BITS(format, function, ...)       \
+    switch (art_format_bits(format)) {         \
+    case 4: function(4, __VA_ARGS__); break;   \
+    case 8: function(8, __VA_ARGS__); break;   \
+    case 16: function(16, __VA_ARGS__); break; \
+    default: function(32, __VA_ARGS__); break; \
+    }
+
+/* Whole strips at regular distances, in a buffer or in the matrix itself. */
+typedef struct window {
+    uint8_t *base;
+    size_t line_pitch, strip_pitch;
+} window;
+
+ART_INLINE size_t strip_bytes(size_t bits)
+{
+    return ART_STRIP / 8 * bits;
+}
+
+ART_INLINE size_t strips_in(size_t length)
+{
+    return (length + ART_STRIP - 1) / ART_STRIP;
+}
+
+/* An odd number of cache lines, so that a walk with this pitch uses every cache set. */
+ART_INLINE size_t padded(size_t bytes)
+{
+    return ((bytes + CACHE_LINE - 1) / CACHE_LINE | 1) * CACHE_LINE;
+}
+
+/* A buffer that is contiguous the way that `matrix` is: along lines, or down columns of strips. */
+ART_INLINE window buffer_window(uint8_t *buffer, art_order order, size_t bits, size_t lines,
+                                size_t length)
+{
+    const size_t strip = strip_bytes(bits);
+    if (order == ART_LINEAR) return (window){buffer, padded(strips_in(length) * strip), strip};
+    return (window){buffer, strip, padded(lines * strip)};
+}
+
+ART_INLINE void copy_strip(size_t bits, uint8_t *to, const uint8_t *from)
+{
+    if (strip_bytes(bits) < ART_VECTOR_BYTES) {
+        memcpy(to, from, strip_bytes(bits));
+        return;
+    }
+    ART_UNROLLED
+    for (size_t at = 0; at < strip_bytes(bits); at += ART_VECTOR_BYTES)
+        vf32_store(to + at, vf32_load(from + at));
+}
+
+/* Copies from `piece` to 2 * `piece` bytes. */
+ART_INLINE void copy_ends(size_t piece, uint8_t *to, const uint8_t *from, size_t bytes)
+{
+    memcpy(to, from, piece);
+    memcpy(to + bytes - piece, from + bytes - piece, piece);
+}
+
+/* memcpy, without the call that would cost more than a short run does. */
+ART_INLINE void copy_bytes(uint8_t *to, const uint8_t *from, size_t bytes)
+{
+    if (bytes >= ART_VECTOR_BYTES) {
+        const size_t last = bytes - ART_VECTOR_BYTES;
+        for (size_t at = 0; at < last; at += ART_VECTOR_BYTES) {
+            vf32_store(to + at, vf32_load(from + at));
+            __asm__("" : "+r"(at)); /* or the compiler turns this loop into the call */
+        }
+        vf32_store(to + last, vf32_load(from + last));
+    } else if (bytes >= 32) {
+        copy_ends(32, to, from, bytes);
+    } else if (bytes >= 16) {
+        copy_ends(16, to, from, bytes);
+    } else if (bytes >= 8) {
+        copy_ends(8, to, from, bytes);
+    } else if (bytes >= 4) {
+        copy_ends(4, to, from, bytes);
+    } else if (bytes >= 2) {
+        copy_ends(2, to, from, bytes);
+    } else if (bytes) {
+        *to = *from;
+    }
+}
+
+/* Writes `count` elements, and keeps the other half of a last FP4 byte. */
+ART_INLINE void write_elements(size_t bits, uint8_t *to, const uint8_t *from, size_t count)
+{
+    const size_t bytes = count * bits / 8;
+    copy_bytes(to, from, bytes);
+    if (count * bits % 8) to[bytes] = (uint8_t)((to[bytes] & 0xF0U) | (from[bytes] & 0x0FU));
+}
+
+/* Writes the whole cache lines among `bytes` past the cache. */
+ART_INLINE void stream_bytes(uint8_t *to, const uint8_t *from, size_t bytes)
+{
+    size_t at = -(uintptr_t)to % CACHE_LINE;
+    if (at > bytes) at = bytes;
+    copy_bytes(to, from, at);
+    for (; at + CACHE_LINE <= bytes; at += CACHE_LINE) {
+        ART_UNROLLED
+        for (size_t i = 0; i < CACHE_LINE; i += ART_VECTOR_BYTES)
+            vf32_stream(to + at + i, vf32_load(from + at + i));
+    }
+    copy_bytes(to + at, from + at, bytes - at);
+}
+
+/* Two strips in a row to one pair of ART_PAIRED. */
+ART_INLINE void pair_strips(size_t bits, uint8_t *to, const uint8_t *from)
+{
+    const size_t strip = strip_bytes(bits);
+    ART_UNROLLED
+    for (size_t at = 0; at < strip; at += 16) {
+        vu8x16 both[2] = {vu8x16_load(from + at), vu8x16_load(from + strip + at)};
+        if (bits < 32) vu8x16_zip(both, both[0], both[1], bits / 2);
+        vu8x16_store(to + 2 * at, both[0]);
+        vu8x16_store(to + 2 * at + 16, both[1]);
+    }
+}
+
+/* The reverse: n zips of 2^n items bring them back, so n - 1 undo one. */
+ART_INLINE void unpair_strips(size_t bits, uint8_t *to, const uint8_t *from)
+{
+    const size_t strip = strip_bytes(bits);
+    ART_UNROLLED
+    for (size_t at = 0; at < strip; at += 16) {
+        vu8x16 both[2] = {vu8x16_load(from + 2 * at), vu8x16_load(from + 2 * at + 16)};
+        ART_UNROLLED
+        for (size_t items = 32 / bits; items > 1; items /= 2)
+            vu8x16_zip(both, both[0], both[1], bits / 2);
+        vu8x16_store(to + at, both[0]);
+        vu8x16_store(to + strip + at, both[1]);
+    }
+}
+
+/* How many of a column's lines lie in whole periods of a tiled order, with no padding between. */
+ART_INLINE size_t solid_lines(art_order order, art_tile column)
+{
+    return column.length < ART_STRIP ? 0 : column.lines & -art_order_period(order);
+}
+
+/* Puts `lines` solid strips into a tiled order, or takes them out of it. */
+ART_INLINE void permute_strips(size_t bits, art_order order, bool into, uint8_t *to,
+                               const uint8_t *from, size_t lines)
+{
+    const size_t strip = strip_bytes(bits);
+    if (order == ART_STACKED) {
+        copy_bytes(to, from, lines * strip);
+    } else if (order == ART_PAIRED) {
+        for (size_t at = 0; at < lines * strip; at += 2 * strip)
+            (into ? pair_strips : unpair_strips)(bits, to + at, from + at);
+    } else {
+        for (size_t first = 0; first < lines; first += 32) {
+            ART_UNROLLED
+            for (size_t line = 0; line < 32; line += 2) {
+                const uint8_t *pair = from + (first + art_shuffled_line(line)) * strip;
+                copy_strip(2 * bits, to + (first + line) * strip, pair);
+            }
+        }
+    }
+}
+
+/* Moves the lines of a column that are not solid, a contiguous run at a time. `to` is the matrix
+ * and `from` holds the column's strips if `into`, and the other way round if not. */
+static void move_ragged(const art_matrix *matrix, bool into, uint8_t *to, const uint8_t *from,
+                        art_tile column)
+{
+    const size_t bits = art_format_bits(matrix->format), run = art_order_run(matrix->order);
+    for (size_t line = solid_lines(matrix->order, column); line < column.lines; line++) {
+        for (size_t done = 0; done < column.length; done += run) {
+            const size_t count = column.length - done < run ? column.length - done : run;
+            const size_t buffered = (line * ART_STRIP + done) * bits / 8;
+            const size_t stored =
+                art_matrix_offset(matrix, column.line + line, column.position + done);
+            if (into)
+                write_elements(bits, to + stored, from + buffered, count);
+            else
+                copy_bytes(to + buffered, from + stored, (count * bits + 7) / 8);
+        }
+    }
+}
+
+/* The `index`th column of strips in a tile. */
+ART_INLINE art_tile column_of(art_tile tile, size_t index)
+{
+    const size_t left = tile.length - index * ART_STRIP;
+    tile.position += index * ART_STRIP;
+    tile.length = left < ART_STRIP ? left : ART_STRIP;
+    return tile;
+}
+
+/* Copies `count` elements of `size` bytes that lie at regular distances. */
+ART_INLINE void copy_elements(size_t size, uint8_t *to, size_t to_step, const uint8_t *from,
+                              size_t from_step, size_t count)
+{
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) memcpy(to + i * to_step, from + i * from_step, size);
+}
+
+/* Transposes an element at a time, along the longer side. */
+ART_INLINE void transpose_elements(size_t size, uint8_t *to, size_t to_pitch, const uint8_t *from,
+                                   size_t from_pitch, size_t lines, size_t length)
+{
+    if (lines < length) {
+        for (size_t i = 0; i < lines; i++)
+            copy_elements(size, to + i * size, to_pitch, from + i * from_pitch, size, length);
+    } else {
+        for (size_t i = 0; i < length; i++)
+            copy_elements(size, to + i * to_pitch, size, from + i * size, from_pitch, lines);
+    }
+}
+
+/* Transposes as many lines of 16 bytes as a vector has elements. Each round of zips rotates the
+ * bits of (line, position) by one, so that in the end the two have changed places. */
+ART_INLINE void transpose_vectors(size_t size, vu8 *vectors, uint8_t *to, size_t to_pitch)
+{
+    const size_t count = 16 / size;
+    ART_UNROLLED
+    for (size_t round = count; round > 1; round /= 2) {
+        vu8 zipped[16];
+        ART_UNROLLED
+        for (size_t i = 0; i < count / 2; i++)
+            vu8_zip(&zipped[2 * i], vectors[i], vectors[i + count / 2], size);
+        ART_UNROLLED
+        for (size_t i = 0; i < count; i++) vectors[i] = zipped[i];
+    }
+    ART_UNROLLED
+    for (size_t i = 0; i < count; i++) vf32_store(to + i * to_pitch, (vf32)vectors[i]);
+}
+
+ART_INLINE void transpose_block(size_t bits, uint8_t *to, size_t to_pitch, const uint8_t *from,
+                                size_t from_pitch)
+{
+    vu8 vectors[16];
+    if (bits >= 8) {
+        const size_t count = 128 / bits;
+        ART_UNROLLED
+        for (size_t i = 0; i < count; i++)
+            vectors[i] = vu8_load_strided(from + i * from_pitch, count * from_pitch);
+        transpose_vectors(bits / 8, vectors, to, to_pitch);
+        return;
+    }
+    /* Two lines trade nibbles, which leaves a block of bytes for the even positions and one for
+     * the odd. */
+    vu8 odd[16];
+    ART_UNROLLED
+    for (size_t i = 0; i < 16; i++) {
+        const vu16 first = (vu16)vu8_load_strided(from + 2 * i * from_pitch, 32 * from_pitch);
+        const vu16 second =
+            (vu16)vu8_load_strided(from + (2 * i + 1) * from_pitch, 32 * from_pitch);
+        const vu16 trade = (first >> 4 ^ second) & 0x0F0F;
+        vectors[i] = (vu8)(first ^ trade << 4);
+        odd[i] = (vu8)(second ^ trade);
+    }
+    transpose_vectors(1, vectors, to, 2 * to_pitch);
+    transpose_vectors(1, odd, to + to_pitch, 2 * to_pitch);
+}
+
+#endif
