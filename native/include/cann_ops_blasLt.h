@@ -186,6 +186,71 @@ typedef struct _aclblasLtMatmulHeuristicResult_t {
     int reserved[4];
 } aclblasLtMatmulHeuristicResult_t;
 
+/* The handle needs a current context and has no stream. Destroying it waits for nothing. */
+aclblasStatus_t aclblasLtCreate(ASCENDRT_OUT aclblasLtHandle_t *lightHandle);
+aclblasStatus_t aclblasLtDestroy(const aclblasLtHandle_t lightHandle);
+
+/* major * 2^24 + minor * 2^16 + patch. */
+aclblasStatus_t aclblasLtGetVersion(ASCENDRT_OUT size_t *version);
+aclblasStatus_t aclblasLtGetProperty(aclblasLtPropertyType_t type, ASCENDRT_OUT int *value);
+
+/* A message is logged when the level is not 0 and the mask has its bit, so set both. It goes to the
+ * first of these that exists: the callback, SetFile's file, OpenFile's file, stdout. */
+aclblasStatus_t aclblasLtLoggerSetLevel(int level);
+aclblasStatus_t aclblasLtLoggerSetMask(int mask);
+aclblasStatus_t aclblasLtLoggerSetCallback(aclblasLtLoggerCallback_t callback);
+aclblasStatus_t aclblasLtLoggerSetFile(FILE *file);
+aclblasStatus_t aclblasLtLoggerOpenFile(const char *logFile);
+aclblasStatus_t aclblasLtLoggerForceDisable(void);
+
+/* The shape is the stored one, before any transpose, and the order starts as column-major. `ld`
+ * counts elements, but bytes for FP4; 0 stands for `rows`. */
+aclblasStatus_t aclblasLtMatrixLayoutCreate(ASCENDRT_OUT aclblasLtMatrixLayout_t *matLayout,
+                                            aclDataType type, uint64_t rows, uint64_t cols,
+                                            int64_t ld);
+aclblasStatus_t aclblasLtMatrixLayoutDestroy(const aclblasLtMatrixLayout_t matLayout);
+
+/* ROWS, COLS, LD and STRIDED_BATCH_OFFSET have 8 bytes, and the other attributes 4. */
+aclblasStatus_t aclblasLtMatrixLayoutSetAttribute(aclblasLtMatrixLayout_t matLayout,
+                                                  aclblasLtMatrixLayoutAttribute_t attr,
+                                                  ASCENDRT_ATTRIBUTE(sizeInBytes) const void *buf,
+                                                  size_t sizeInBytes);
+aclblasStatus_t aclblasLtMatrixLayoutGetAttribute(const aclblasLtMatrixLayout_t matLayout,
+                                                  aclblasLtMatrixLayoutAttribute_t attr,
+                                                  ASCENDRT_ATTRIBUTE_OUT(sizeInBytes) void *buf,
+                                                  size_t sizeInBytes,
+                                                  ASCENDRT_OUT size_t *sizeWritten);
+
+/* `scaleType` is ACL_INT32 for integer matrices and otherwise ACL_FLOAT; with FP4, ACL_BF16 too. */
+aclblasStatus_t
+aclblasLtMatrixTransformDescCreate(ASCENDRT_OUT aclblasLtMatrixTransformDesc_t *transformDesc,
+                                   aclDataType scaleType);
+aclblasStatus_t
+aclblasLtMatrixTransformDescDestroy(const aclblasLtMatrixTransformDesc_t transformDesc);
+
+/* Every attribute has 4 bytes. */
+aclblasStatus_t aclblasLtMatrixTransformDescSetAttribute(
+    aclblasLtMatrixTransformDesc_t transformDesc, aclblasLtMatrixTransformDescAttribute_t attr,
+    ASCENDRT_ATTRIBUTE(sizeInBytes) const void *buf, size_t sizeInBytes);
+aclblasStatus_t
+aclblasLtMatrixTransformDescGetAttribute(aclblasLtMatrixTransformDesc_t transformDesc,
+                                         aclblasLtMatrixTransformDescAttribute_t attr,
+                                         ASCENDRT_ATTRIBUTE_OUT(sizeInBytes) void *buf,
+                                         size_t sizeInBytes, ASCENDRT_OUT size_t *sizeWritten);
+
+/* C = alpha * op(A) + beta * op(B). Padding in C is never written.
+ *
+ * alpha and beta are on the host: int32_t if the scale type is ACL_INT32, and otherwise float, even
+ * for ACL_BF16. If beta is NULL or zero, B and Bdesc are ignored. The work is queued on `stream`;
+ * the call also waits for it if A or C is FP4, or an order is COL4_4R2_8C or COL32_2R_4R4. */
+aclblasStatus_t aclblasLtMatrixTransform(
+    aclblasLtHandle_t lightHandle, aclblasLtMatrixTransformDesc_t transformDesc,
+    ASCENDRT_SCALAR(transformDesc) const void *alpha, ASCENDRT_DEVICE const void *A,
+                    aclblasLtMatrixLayout_t Adesc,
+                    ASCENDRT_SCALAR(transformDesc) const void *beta, ASCENDRT_DEVICE const void *B,
+                                    aclblasLtMatrixLayout_t Bdesc, ASCENDRT_DEVICE void *C,
+                                    aclblasLtMatrixLayout_t Cdesc, aclrtStream stream);
+
 ASCENDRT_END_DECLS
 
 #endif
