@@ -15,8 +15,8 @@ enum { ART_DS, ART_DL, ART_D, ART_DU, ART_DW, ART_BANDS };
 
 enum { ART_BAND_MAX_LANES = 272 };
 
-/* `lanes` systems of m rows, solved side by side. A band starts at its first entry inside the
- * matrix, so A[i, j] is in its row min(i, j). x holds the right-hand sides, then the result. */
+/* `lanes` systems of m rows, solved side by side. Bands are indexed by matrix row, and only their
+ * entries inside the matrix may be read. x holds the right-hand sides, then the result. */
 typedef struct art_band_block {
     const float *band[ART_BANDS];
     float *x;
@@ -32,7 +32,7 @@ static inline const float *art_band_row(const art_band_block *block, size_t band
 {
     const size_t column = i + band - ART_D;
     if (i >= block->m || column >= block->m) return art_band_zeros;
-    return block->band[band] + (i < column ? i : column) * block->stride;
+    return block->band[band] + i * block->stride;
 }
 
 /* Callers' arrays need not be aligned, even to a float. */

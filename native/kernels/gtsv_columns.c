@@ -36,7 +36,7 @@ static void start(const art_band_block *block, equation *front)
 static inline void eliminate_column(const art_band_block *block, size_t i, bool pivoting,
                                     equation *restrict front, equation *restrict out)
 {
-    const row below = {art_band_load(block->band[ART_DL] + i),
+    const row below = {art_band_load(block->band[ART_DL] + i + 1),
                        art_band_load(block->band[ART_D] + i + 1),
                        i + 2 < block->m ? art_band_load(block->band[ART_DU] + i + 1) : 0};
     const bool swap = pivoting && !(fabs(front->row.lead) >= fabs(below.lead));

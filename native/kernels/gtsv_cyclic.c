@@ -48,7 +48,7 @@ void art_gtsv_cyclic(const art_band_block *system, void *memory)
     const size_t m = system->m;
     row *rows = memory;
     for (size_t i = 0; i < m; i++)
-        rows[i] = (row){i > 0 ? art_band_load(dl + i - 1) : 0, art_band_load(d + i),
+        rows[i] = (row){i > 0 ? art_band_load(dl + i) : 0, art_band_load(d + i),
                         i + 1 < m ? art_band_load(du + i) : 0, art_band_load(system->x + i)};
     size_t step = 1;
     for (; step <= m; step *= 2) reduce(rows, m, step);

@@ -35,8 +35,12 @@ art_span art_banded_span(size_t band, const float *array, size_t m, size_t width
     static const char *const names[ART_BANDS] = {"ds", "dl", "d", "du", "dw"};
     const size_t row_bytes = width * sizeof(float);
     const size_t outside = art_min(band < ART_D ? ART_D - band : band - ART_D, m);
-    const uintptr_t first = (uintptr_t)array + (band < ART_D ? outside * row_bytes : 0);
-    return art_span_bytes(names[band], ART_READ, (const void *)first, (m - outside) * row_bytes);
+    art_span span = art_span_bytes(names[band], ART_READ, array, (m - outside) * row_bytes);
+    if (band < ART_D && span.extent) {
+        span.runs.offset = outside * row_bytes;
+        span.extent += span.runs.offset;
+    }
+    return span;
 }
 
 art_band_block art_banded_block(const art_banded_args *args, void *const *data)

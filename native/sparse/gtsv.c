@@ -256,9 +256,11 @@ static void run_strided(const void *args, void *const *data)
 
 static art_span strided_diagonal(size_t band, const float *array, const art_banded_args *args)
 {
-    const art_span first = art_banded_span(band, array, args->m, 1);
-    return art_span_strided(first.name, ART_READ, first.base, first.extent,
-                            args->stride * sizeof(float), args->lanes);
+    art_span span = art_banded_span(band, array, args->m, 1);
+    span.runs.stride = args->stride * sizeof(float);
+    span.runs.count = args->lanes;
+    span.extent += (span.runs.count - 1) * span.runs.stride;
+    return span;
 }
 
 aclsparseStatus_t aclsparseSgtsv2StridedBatch_bufferSizeExt(aclsparseHandle_t handle, int m,
