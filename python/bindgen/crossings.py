@@ -167,7 +167,7 @@ class Crosser:
 
     def mark_called_once(self) -> Crossing:
         data = self.parameter.argument
-        if self._callback_type(self.ctype) != "void(uintptr_t)" or not any(
+        if self._callback_type(self.ctype) != "void(*)(uintptr_t)" or not any(
             p.name == data and p.mark == "ADDRESS" for p in self._siblings
         ):
             raise HeaderError("ASCENDRT_CALLED_ONCE needs a void (*)(void *) and its argument")
@@ -245,4 +245,4 @@ class Crosser:
         result, *arguments = (
             "int" if c.kind == "enum" else plain_type(c) for c in (ctype.result, *ctype.args)
         )
-        return f"{result}({', '.join(arguments)})"
+        return f"{result}(*)({', '.join(arguments)})"
