@@ -1,6 +1,7 @@
 #include "os/vm.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -80,6 +81,17 @@ bool art_vm_seems_mapped(const void *address, size_t size)
     const uintptr_t last = (end - 1) & ~(art_page_size() - 1);
     return end != SIZE_MAX && page_seems_mapped(first) &&
            (last == first || page_seems_mapped(last));
+}
+
+/* Where a store would fault, a system call only fails. */
+void art_vm_try_store(void *address, const void *bytes, size_t size)
+{
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC | O_NONBLOCK) != 0) return;
+    const bool stored = write(ends[1], bytes, size) > 0 && read(ends[0], address, size) > 0;
+    (void)stored;
+    close(ends[0]);
+    close(ends[1]);
 }
 
 size_t art_vm_available(void)

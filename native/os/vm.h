@@ -28,6 +28,9 @@ bool art_vm_protect(void *address, size_t size, bool accessible);
 /* False if the first or the last of these bytes, at any address, is surely not mapped. */
 bool art_vm_seems_mapped(const void *address, size_t size);
 
+/* Copies a few bytes to any address, unless it is not writable. */
+void art_vm_try_store(void *address, const void *bytes, size_t size);
+
 /* What this process could still use without being killed: free memory, within its container's
  * limit. */
 size_t art_vm_available(void);

@@ -82,6 +82,15 @@ aclError art_run_now(const art_work *work)
     return art_run_on_host(art_task_new(&art_library_task, work));
 }
 
+void art_refuse_extent(const char *name, size_t needed, size_t available)
+{
+    art_lock();
+    art_task_fail(art_self.task, ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
+                  "%s needs %zu bytes, but its allocation has %zu from there", name, needed,
+                  available);
+    art_unlock();
+}
+
 void art_hardware_differs(const char *format, ...)
 {
     const bool locked = art_self.locked;

@@ -53,6 +53,13 @@ aclError art_check_stream_usable(aclrtStream); /* all three, and the context has
 /* Whether `pointer` is in device memory, live or freed. */
 bool art_is_device_memory(const void *pointer);
 
+/* For an extent that only the task will know: the bytes from `pointer` to the end of its live
+ * allocation or mapped range, or else 0. */
+size_t art_bytes_from(const void *pointer);
+
+/* Called by such a task, on the thread that it started on, to fail as a bad span would have. */
+void art_refuse_extent(const char *name, size_t needed, size_t available);
+
 /* Device memory that a handle owns. It counts against the device's capacity but is never reported
  * as a leak. Freeing is silent about NULL and about memory that went with its device. */
 typedef struct art_workspace {

@@ -46,6 +46,14 @@ bool art_is_device_memory(const void *pointer)
     return art_classify(pointer) == ART_ON_DEVICE;
 }
 
+size_t art_bytes_from(const void *pointer)
+{
+    if (!art_is_device_memory(pointer)) return art_mapped_bytes_from(pointer);
+    const art_block *block = art_block_find(pointer);
+    const size_t offset = (uintptr_t)pointer - (uintptr_t)block->base;
+    return block->state == ART_BLOCK_LIVE ? block->size - art_min(offset, block->size) : 0;
+}
+
 static size_t host_room(void)
 {
     return art_settings.host_memory -

@@ -11,6 +11,7 @@ art_pointer_class art_classify(const void *pointer);
 
 /* Whether the range lies within one registration that gave it a device address. */
 bool art_is_mapped(const void *pointer, size_t size);
+size_t art_mapped_bytes_from(const void *pointer);
 bool art_is_registered(const void *pointer);
 void art_registrations_reset(void);
 

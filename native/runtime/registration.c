@@ -37,10 +37,15 @@ bool art_is_registered(const void *pointer)
     return find(pointer) != NULL;
 }
 
-bool art_is_mapped(const void *pointer, size_t size)
+size_t art_mapped_bytes_from(const void *pointer)
 {
     const registration *range = find(pointer);
-    return range && range->mapped && size <= range->end - (uintptr_t)pointer;
+    return range && range->mapped ? range->end - (uintptr_t)pointer : 0;
+}
+
+bool art_is_mapped(const void *pointer, size_t size)
+{
+    return art_max(size, 1) <= art_mapped_bytes_from(pointer);
 }
 
 void art_registrations_reset(void)

@@ -3,6 +3,7 @@
 #define ASCENDRT_ACL_RT_H
 
 #include "acl_rt_kernel.h"
+#include "acl_rt_tasks.h"
 #include "acl_rt_types.h"
 
 ASCENDRT_BEGIN_DECLS

@@ -1,0 +1,3 @@
+#include "kernels/random_fill.h"
+
+const art_random_kernels art_random_scalar = {fill};
