@@ -23,6 +23,18 @@ uint64_t ascendrt_oldest_task(void);
 /* Changes with every ascendrtReset, and in a forked child: older handles and addresses are void. */
 uint64_t ascendrt_epoch(void);
 
+/* The calling thread's context, or 0. */
+uintptr_t ascendrt_current_context(void);
+
+/* Whether this is a handle of any kind that has not been destroyed. */
+int32_t ascendrt_is_live(uintptr_t handle);
+
+/* The number of the live allocation that holds `address`, or 0. */
+uint64_t ascendrt_allocation_number(uintptr_t address);
+
+/* How many allocations and handles the program has yet to release. */
+uint64_t ascendrt_live_objects(void);
+
 typedef struct ascendrt_info {
     const char *error; /* why the settings are bad, or NULL */
     const char *version, *soc, *isa;

@@ -75,6 +75,12 @@ void *art_handle_get(const art_handle_kind *kind, const void *handle)
     return found && found->entry.kind == kind ? found->entry.object : NULL;
 }
 
+bool art_handle_is_live(const void *handle)
+{
+    const slot *found = live_slot(handle);
+    return found && found->entry.object;
+}
+
 void art_handle_rebind(const void *handle, void *object)
 {
     slot *found = live_slot(handle);

@@ -23,6 +23,9 @@ void *art_handle_new(const art_handle_kind *kind, size_t size, void **handle);
 /* The object, or NULL unless `handle` is a live handle of this kind. */
 void *art_handle_get(const art_handle_kind *kind, const void *handle);
 
+/* Whether art_handle_get would find it, given its kind. */
+bool art_handle_is_live(const void *handle);
+
 /* Gives a handle another object. With NULL it reads as destroyed until it gets one again. */
 void art_handle_rebind(const void *handle, void *object);
 

@@ -1,0 +1,105 @@
+"""Gives memory and handles back to the runtime, but never while queued work may use them."""
+
+from __future__ import annotations
+
+import atexit
+import contextlib
+import os
+import threading
+import weakref
+from typing import TYPE_CHECKING
+
+from ._errors import AclError
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
+
+_open: weakref.WeakSet[Resource] = weakref.WeakSet()
+closing: list[Resource] = []  # closed or collected, and still in use
+_releasing = threading.Lock()
+
+# How long the end of a test or of the process waits for a stream before it gives up on it.
+_PATIENCE_MS = 5000
+
+
+class Resource:
+    """Released by `close()`, by `with`, or when it is collected."""
+
+    _is_open = False
+
+    def _opened(self) -> None:
+        self._is_open = True
+        _open.add(self)
+
+    def _exists(self) -> bool:
+        """False once it has gone with its device, its context or a reset of the runtime."""
+        raise NotImplementedError
+
+    def _destroy(self) -> None:
+        raise NotImplementedError
+
+    def _in_use(self) -> bool:
+        return False
+
+    def _wait_until_unused(self, timeout_ms: int = -1) -> None:
+        pass
+
+    def _require_usable(self, name: str) -> None:
+        if not self._is_open:
+            raise ValueError(f"{name} is closed")
+        if not self._exists():
+            raise ValueError(f"{name} went with a reset of its device, its context or the runtime")
+
+    def close(self) -> None:
+        """Release it, now or once the work queued on it has ended. This never waits."""
+        if self._is_open:
+            self._is_open = False
+            closing.append(self)
+            release_unused()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __del__(self) -> None:
+        if self._is_open:
+            Resource.close(self)
+
+    def __reduce__(self) -> str:
+        raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
+
+
+def release_unused() -> None:
+    """Release what is closed and no longer in use. A finaliser may call this at any point."""
+    if not closing or not _releasing.acquire(blocking=False):
+        return
+    try:
+        index = 0
+        while index < len(closing):  # destroying one can close another
+            if closing[index]._in_use():
+                index += 1
+            else:
+                closing.pop(index)._destroy()
+    finally:
+        _releasing.release()
+
+
+def release_everything() -> None:
+    """Close whatever is open, so that nothing of the array level counts as a leak."""
+    for resource in list(_open):
+        Resource.close(resource)
+    with contextlib.suppress(AclError):  # a blocked stream or a failed context keeps its share
+        for resource in closing[:]:
+            resource._wait_until_unused(_PATIENCE_MS)
+    release_unused()
+
+
+def _start_child() -> None:
+    global _releasing
+    _releasing = threading.Lock()
+
+
+atexit.register(release_everything)
+os.register_at_fork(after_in_child=_start_child)
