@@ -1,6 +1,5 @@
-/* What the interleaved solvers share. Each is written once, for a `real` that is one number in
- * its *_scalar.c and a vector of LANES numbers in its *_simd.c, and so gives the same bits in both.
- */
+/* What the interleaved solvers share. Each is written once, for a `real` that is one number in its
+ * *_scalar.c and a vector of LANES numbers in its *_simd.c, so both give the same bits. */
 #ifndef ART_KERNELS_BAND_LANES_H
 #define ART_KERNELS_BAND_LANES_H
 
@@ -31,6 +30,18 @@ REAL_INLINE size_t first_lane(size_t vector, size_t lanes)
 REAL_INLINE size_t rows_ahead(const art_band_block *block, size_t values)
 {
     return (values + block->lanes - 1) / block->lanes;
+}
+
+/* Asks for a cache line of row i in x and in the bands within `reach` of the diagonal. After the
+ * last row come the first ones of the next block, which need not exist: hence the integers. */
+REAL_INLINE void prefetch_row(const art_band_block *block, size_t reach, size_t i, size_t lane)
+{
+    const size_t start =
+        i < block->m ? i * block->stride : (i - block->m) * block->stride + block->lanes;
+    const size_t offset = (start + lane) * sizeof(float);
+    for (size_t band = ART_D - reach; band <= ART_D + reach; band++)
+        prefetch((const void *)((uintptr_t)block->band[band] + offset));
+    prefetch((const void *)((uintptr_t)block->x + offset));
 }
 
 /* The art_band_solver whose types and functions start with `name`. */

@@ -14,7 +14,7 @@
 #include "kernels/band_lanes.h"
 
 typedef struct rotation {
-    real c, s;
+    real c, s, length;
 } rotation;
 
 typedef struct gpsv_front {
@@ -50,24 +50,23 @@ REAL_INLINE void mark_lanes(int32_t *marks, real_mask lanes)
     memcpy(marks, &marked, sizeof marked);
 }
 
-/* The rotation that takes (*u, v) to (length, 0). Leaves that length in *u. */
-REAL_INLINE rotation rotation_for(real *u, real v, int32_t *rescued)
+/* The rotation that takes (u, v) to (length, 0). */
+REAL_INLINE rotation rotation_for(real u, real v, int32_t *rescued)
 {
-    const real zero = {0}, one = zero + 1, squares = *u * *u + v * v;
+    const real zero = {0}, one = zero + 1, squares = u * u + v * v;
     const real_mask small = squares<FLT_MIN, large = squares> FLT_MAX;
     if (__builtin_expect(!any_lane(small | large), 1)) {
         const real length = real_sqrt(squares);
-        const rotation g = {*u / length, v / length};
-        *u = length;
-        return g;
+        return (rotation){u / length, v / length, length};
     }
     mark_lanes(rescued, small | large);
     const real scale = real_select(small, one * 0x1p100F, real_select(large, one * 0x1p-70F, one));
-    const real y = *u * scale, z = v * scale, length = real_sqrt(y * y + z * z);
-    *u = length / scale;
+    const real y = u * scale, z = v * scale, length = real_sqrt(y * y + z * z);
+
     /* Both may be zero in a regular matrix, if row c has the column's only entry. */
-    const real neither = real_select(length == 0, one, zero);
-    return (rotation){(y + neither) / (length + neither), z / (length + neither)};
+    const real_mask neither = length == 0;
+    return (rotation){real_select(neither, one, y / length), real_select(neither, zero, z / length),
+                      length / scale};
 }
 
 static void gpsv_start(const art_band_block *block, gpsv_front *front)
@@ -91,13 +90,11 @@ static void gpsv_start(const art_band_block *block, gpsv_front *front)
     }
 }
 
-/* `c` and `c_rhs` are rows of the block, and this vector's lanes start at k. */
-REAL_INLINE gpsv_factor gpsv_column(gpsv_front *front, const float *const *c, const float *c_rhs,
-                                    size_t k, int32_t *rescued)
+/* Applies g and h. `c` and `c_rhs` are rows of the block, and this vector's lanes start at k. */
+REAL_INLINE gpsv_factor gpsv_rotate(gpsv_front *front, rotation g, rotation h,
+                                    const float *const *c, const float *c_rhs, size_t k)
 {
-    gpsv_factor out = {.r0 = front->a0};
-    const rotation g = rotation_for(&out.r0, front->b0, rescued + k);
-    const rotation h = rotation_for(&out.r0, real_load(c[0] + k), rescued + k);
+    gpsv_factor out = {.r0 = h.length};
 
     const real a1 = upper(g, front->a1, front->b1), c1 = real_load(c[1] + k);
     front->a0 = lower(g, front->a1, front->b1);
@@ -128,19 +125,23 @@ REAL_INLINE gpsv_factor gpsv_column(gpsv_front *front, const float *const *c, co
 REAL_INLINE void gpsv_columns(const art_band_block *whole, size_t begin, size_t end, size_t vectors,
                               gpsv_front *restrict front, gpsv_factor *restrict out)
 {
-    const art_band_block block = *whole;
+    const art_band_block block = *whole; /* a copy stays in registers across the stores */
     const size_t distance = rows_ahead(&block, VALUES_AHEAD_DOWN);
     for (size_t p = begin; p < end; p++) {
         const float *c[ART_BANDS], *rhs = rhs_row(&block, p + 2);
         for (size_t band = 0; band < ART_BANDS; band++) c[band] = art_band_row(&block, band, p + 2);
-        const size_t ahead = p + 4 + distance < block.m ? distance * block.stride : 0;
+
+        /* g is found a vector early, so that its root and quotients overlap other work. */
+        rotation next = rotation_for(front->a0, front->b0, block.rescued);
         for (size_t v = 0; v < vectors; v++) {
             const size_t k = first_lane(v, block.lanes);
-            if (v % VECTORS_PER_LINE == 0) {
-                for (size_t band = 0; band < ART_BANDS; band++) prefetch(c[band] + k + ahead);
-                prefetch(rhs + k + ahead);
-            }
-            *out++ = gpsv_column(&front[v], c, rhs, k, block.rescued);
+            if (v % VECTORS_PER_LINE == 0) prefetch_row(&block, 2, p + 2 + distance, k);
+            const rotation g = next;
+            const rotation h = rotation_for(g.length, real_load(c[ART_DS] + k), block.rescued + k);
+            if (v + 1 < vectors)
+                next = rotation_for(front[v + 1].a0, front[v + 1].b0,
+                                    block.rescued + first_lane(v + 1, block.lanes));
+            *out++ = gpsv_rotate(&front[v], g, h, c, rhs, k);
         }
     }
 }

@@ -30,15 +30,9 @@ static void gtsv_eliminate(const art_band_block *block, size_t begin, size_t end
     for (size_t i = begin; i < end; i++) {
         const float *dl = art_band_row(block, ART_DL, i), *d = art_band_row(block, ART_D, i);
         const float *du = art_band_row(block, ART_DU, i), *rhs = rhs_row(block, i);
-        const size_t ahead = i > 0 && i + distance + 1 < block->m ? distance * block->stride : 0;
         for (size_t v = 0; v < vectors; v++, out++) {
             const size_t k = first_lane(v, lanes);
-            if (v % VECTORS_PER_LINE == 0) {
-                prefetch(dl + k + ahead);
-                prefetch(d + k + ahead);
-                prefetch(du + k + ahead);
-                prefetch(rhs + k + ahead);
-            }
+            if (v % VECTORS_PER_LINE == 0) prefetch_row(block, 1, i + distance, k);
             /* A true quotient, so that a pivot which should cancel to zero does. */
             const real multiple = real_load(dl + k) / front[v].pivot;
             const gtsv_front row = {real_load(d + k) - multiple * front[v].du, real_load(du + k),
