@@ -19,9 +19,11 @@ typedef struct art_list {
     ((type *)(void *)((char *)(pointer) - offsetof(type, member)))
 
 /* Visits each link. The body may unlink the current one. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `link` is a name to declare
 #define ART_EACH(link, of)                                                                  \
     for (art_link *link = (of)->first, *link##_next; link && (link##_next = link->next, 1); \
          link = link##_next)
+// NOLINTEND(bugprone-macro-parentheses)
 
 static inline void art_unlink(art_link *link)
 {
