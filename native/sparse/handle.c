@@ -34,11 +34,9 @@ aclrtStream art_sparse_stream(aclsparseHandle_t handle)
 
 aclsparseStatus_t art_sparse_submit(aclsparseHandle_t handle, const art_work *work)
 {
-    switch (art_submit(art_sparse_stream(handle), work)) {
-    case ACL_SUCCESS: return ACL_SPARSE_STATUS_SUCCESS;
-    case ACL_ERROR_RT_MEMORY_ALLOCATION: return ACL_SPARSE_STATUS_ALLOC_FAILED;
-    default: return ACL_SPARSE_STATUS_EXECUTION_FAILED;
-    }
+    const aclError status = art_submit(art_sparse_stream(handle), work);
+    if (status == ACL_ERROR_RT_MEMORY_ALLOCATION) return ACL_SPARSE_STATUS_ALLOC_FAILED;
+    return status ? ACL_SPARSE_STATUS_EXECUTION_FAILED : ACL_SPARSE_STATUS_SUCCESS;
 }
 
 aclsparseStatus_t aclsparseCreate(aclsparseHandle_t *handle)
