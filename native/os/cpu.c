@@ -42,19 +42,29 @@ unsigned art_cpu_count(void)
 /* The control register is read directly: fegetenv costs more than a small task. */
 #if defined(__x86_64__)
 
-enum { DEFAULT_CONTROL = 0x1F80, STICKY_FLAGS = 0x3F };
+enum { DEFAULT_CONTROL = 0x1F80, STICKY_FLAGS = 0x3F, DEFAULT_X87_CONTROL = 0x37F };
+
+/* The x87 unit has a register of its own, which long double and fegetround go by. */
+static uint16_t exchange_x87_control(uint16_t wanted)
+{
+    uint16_t before;
+    __asm__ volatile("fnstcw %0" : "=m"(before));
+    if (before != wanted) __asm__ volatile("fnclex\n\tfldcw %0" : : "m"(wanted));
+    return before;
+}
 
 uint64_t art_float_env_enter(void)
 {
     const unsigned saved = __builtin_ia32_stmxcsr();
     if ((saved & ~(unsigned)STICKY_FLAGS) != DEFAULT_CONTROL)
         __builtin_ia32_ldmxcsr(DEFAULT_CONTROL);
-    return saved;
+    return (uint64_t)exchange_x87_control(DEFAULT_X87_CONTROL) << 32 | saved;
 }
 
 void art_float_env_leave(uint64_t saved)
 {
-    if (__builtin_ia32_stmxcsr() != saved) __builtin_ia32_ldmxcsr((unsigned)saved);
+    if (__builtin_ia32_stmxcsr() != (unsigned)saved) __builtin_ia32_ldmxcsr((unsigned)saved);
+    exchange_x87_control((uint16_t)(saved >> 32));
 }
 
 #elif defined(__aarch64__)
