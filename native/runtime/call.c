@@ -76,6 +76,8 @@ void art_call_begin(art_call *call, const char *name, const void *caller, int na
 
 void art_call_end(art_call *call)
 {
+    if (call->new_default_stream)
+        art_stream_announce(call->new_default_stream, ACL_RT_STREAM_STATE_CREATE_POST);
     if (call->new_stream) art_stream_announce(call->new_stream, ACL_RT_STREAM_STATE_CREATE_POST);
     ART_NOTIFY(call_ended, call);
     art_self.call = call->outer;

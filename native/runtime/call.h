@@ -19,10 +19,11 @@ typedef struct art_site {
 
 typedef struct art_call {
     art_site site;
-    int status;             /* non-zero if the call must fail before it starts */
-    int task_fault;         /* a status injected into the task that this call queues */
-    aclrtStream new_stream; /* to announce to state callbacks once the call is over */
-    uint64_t began;         /* for the timeline */
+    int status;     /* non-zero if the call must fail before it starts */
+    int task_fault; /* a status injected into the task that this call queues */
+    /* To announce to state callbacks once the call is over: a default stream, and another. */
+    aclrtStream new_default_stream, new_stream;
+    uint64_t began; /* for the timeline */
     struct art_call *outer;
 } art_call;
 

@@ -96,6 +96,14 @@ static aclError queue(aclrtStream handle, art_task *task)
     return status;
 }
 
+aclError art_check_copy(const art_copy *copy)
+{
+    art_task *task = copy_task(copy);
+    if (!task || task->failure) return art_run_on_host(task);
+    art_task_free(task);
+    return ACL_SUCCESS;
+}
+
 aclError art_copy_now(const art_copy *copy)
 {
     return art_run_on_host(copy_task(copy));

@@ -16,6 +16,9 @@ static inline art_copy art_flat_copy(void *dst, const void *src, size_t bytes)
     return (art_copy){dst, src, bytes, 1, bytes, bytes};
 }
 
+/* Fails as art_copy_now would for bad memory, but copies nothing. */
+aclError art_check_copy(const art_copy *copy);
+
 aclError art_copy_now(const art_copy *copy);
 
 /* Queues it; but between pageable memory and a device, drains the stream and then copies.

@@ -2,6 +2,7 @@
 #include "runtime/copy.h"
 #include "runtime/gate.h"
 #include "runtime/memory.h"
+#include "runtime/state.h"
 
 enum { MAX_SYNCHRONOUS_BATCH = 4096 };
 
@@ -101,6 +102,11 @@ static aclError check_entry(const batch *given, size_t index, size_t *attr)
         index, index);
 }
 
+static art_copy entry(const batch *given, size_t index)
+{
+    return art_flat_copy(given->dsts[index], given->srcs[index], given->sizes[index]);
+}
+
 static aclError copy_now(const batch *given, size_t *failed)
 {
     bool empty = false;
@@ -111,14 +117,15 @@ static aclError copy_now(const batch *given, size_t *failed)
         return art_fail(ACL_ERROR_RT_PARAM_INVALID, "numBatches=%zu, need at most %d", given->count,
                         MAX_SYNCHRONOUS_BATCH);
     ART_TRY(check_indexes(given));
+    ART_TRY(art_check_not_forked());
     size_t attr = 0;
-    for (*failed = 0; *failed < given->count; ++*failed)
-        ART_TRY(check_entry(given, *failed, &attr));
-    *failed = SIZE_MAX;
-    ART_TRY(art_check_context());
     for (*failed = 0; *failed < given->count; ++*failed) {
-        const art_copy copy =
-            art_flat_copy(given->dsts[*failed], given->srcs[*failed], given->sizes[*failed]);
+        const art_copy copy = entry(given, *failed);
+        ART_TRY(check_entry(given, *failed, &attr));
+        ART_TRY(art_check_copy(&copy));
+    }
+    for (*failed = 0; *failed < given->count; ++*failed) {
+        const art_copy copy = entry(given, *failed);
         if (copy.width) ART_TRY(art_copy_now(&copy));
     }
     *failed = SIZE_MAX;
@@ -136,8 +143,7 @@ static aclError copy_async(const batch *given, size_t *failed, aclrtStream strea
     ART_TRY(art_check_context());
     size_t attr = 0;
     for (*failed = 0; *failed < given->count; ++*failed) {
-        const art_copy copy =
-            art_flat_copy(given->dsts[*failed], given->srcs[*failed], given->sizes[*failed]);
+        const art_copy copy = entry(given, *failed);
         if (!copy.width)
             return art_fail(ACL_ERROR_RT_PARAM_INVALID, "sizes[%zu]=0, need at least 1 byte",
                             *failed);

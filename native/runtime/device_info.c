@@ -1,8 +1,8 @@
 /* What a device says about itself. None of this needs an open device. */
 #include <unistd.h>
 
-#include "runtime/device.h"
 #include "runtime/settings.h"
+#include "runtime/stream.h"
 
 enum { AI_CPUS = 6 };
 
@@ -189,7 +189,7 @@ aclError aclrtGetDeviceUtilizationRate(int32_t deviceId, aclrtUtilizationInfo *u
 aclError aclrtDeviceGetStreamPriorityRange(int32_t *leastPriority, int32_t *greatestPriority)
 {
     ART_ENTER(ACL_ERROR_RT_INTERNAL_ERROR);
-    if (leastPriority) *leastPriority = 7;
+    if (leastPriority) *leastPriority = ART_LOWEST_PRIORITY;
     if (greatestPriority) *greatestPriority = 0;
     return ACL_SUCCESS;
 }

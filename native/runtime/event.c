@@ -72,11 +72,10 @@ static aclError find_for_stream(aclrtEvent handle, aclrtStream stream, bool must
 }
 
 /* For the calls with which the host looks at an event. */
-static aclError find_for_host(const char *argument, aclrtEvent handle, event_state **state)
+static aclError refuse_external(const event_state *state)
 {
-    ART_TRY(find(argument, handle, state));
-    return (*state)->flags == ACL_EVENT_EXTERNAL
-               ? unsupported(*state, "is ACL_EVENT_EXTERNAL, which only streams can use")
+    return state->flags == ACL_EVENT_EXTERNAL
+               ? unsupported(state, "is ACL_EVENT_EXTERNAL, which only streams can use")
                : ACL_SUCCESS;
 }
 
@@ -254,7 +253,7 @@ static bool record_is_settled(const void *subject)
 {
     const awaited_record *awaited = subject;
     const art_stream *stream = art_stream_get(awaited->stream);
-    return awaited->record->set || !stream || stream->stopped;
+    return awaited->record->set || !stream || stream->stopped || art_stream_is_stranded(stream);
 }
 
 static aclError wait_for_record(const awaited_record *awaited, uint64_t deadline)
@@ -269,9 +268,11 @@ static aclError wait_for_record(const awaited_record *awaited, uint64_t deadline
             return art_fail(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT,
                             "the event was not reached by the timeout; the work goes on");
         ART_TRY(status);
-        if (!awaited->record->set)
-            return art_fail(ACL_ERROR_RT_INTERNAL_ERROR,
-                            "the event's stream was stopped by aclrtStreamStop");
+        if (!awaited->record->set) {
+            const art_stream *stream = art_stream_get(awaited->stream);
+            ART_TRY(art_check_can_wait(stream));
+            return art_collect_sticky(stream->context);
+        }
     }
     ART_NOTIFY(host_saw_signal, awaited->record);
     return ACL_SUCCESS;
@@ -280,8 +281,9 @@ static aclError wait_for_record(const awaited_record *awaited, uint64_t deadline
 static aclError synchronize(aclrtEvent event, int32_t timeout)
 {
     event_state *state;
-    ART_TRY(find_for_host("event", event, &state));
+    ART_TRY(find("event", event, &state));
     ART_TRY(art_check_timeout(timeout));
+    ART_TRY(refuse_external(state));
     aclrtContext context = state->context;
     ART_TRY(collect_sticky(context));
     if (!state->record) return ACL_SUCCESS;
@@ -318,7 +320,8 @@ static aclError find_for_query(aclrtEvent event, const void *status, bool allow_
                                event_state **state)
 {
     ART_REQUIRE(status, ACL_ERROR_INVALID_PARAM);
-    ART_TRY(find_for_host("event", event, state));
+    ART_TRY(find("event", event, state));
+    ART_TRY(refuse_external(*state));
     if (!allow_ex) ART_TRY(refuse_ex(*state));
     return collect_sticky((*state)->context);
 }
@@ -378,8 +381,10 @@ aclError aclrtEventElapsedTime(float *ms, aclrtEvent startEvent, aclrtEvent endE
     ART_REQUIRE(endEvent, ACL_ERROR_INVALID_PARAM);
     event_state *start;
     event_state *end;
-    ART_TRY(find_for_host("startEvent", startEvent, &start));
-    ART_TRY(find_for_host("endEvent", endEvent, &end));
+    ART_TRY(find("startEvent", startEvent, &start));
+    ART_TRY(find("endEvent", endEvent, &end));
+    ART_TRY(refuse_external(start));
+    ART_TRY(refuse_external(end));
     ART_TRY(check_recorded("startEvent", start));
     ART_TRY(check_recorded("endEvent", end));
     ART_TRY(check_timestamp("startEvent", start));
@@ -394,7 +399,8 @@ aclError aclrtEventGetTimestamp(aclrtEvent event, uint64_t *timestamp)
     ART_ENTER(ACL_ERROR_RT_INTERNAL_ERROR);
     ART_REQUIRE(timestamp, ACL_ERROR_INVALID_PARAM);
     event_state *state;
-    ART_TRY(find_for_host("event", event, &state));
+    ART_TRY(find("event", event, &state));
+    ART_TRY(refuse_external(state));
     ART_TRY(check_recorded("event", state));
     ART_TRY(check_timestamp("event", state));
     *timestamp = state->record->time / ART_MICROSECOND;

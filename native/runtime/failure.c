@@ -70,17 +70,10 @@ static void call_back(aclrtExceptionInfoCallback callback, aclrtExceptionInfo *i
     art_lock();
 }
 
-aclError art_failures_collect(art_failures *failures, bool sticky)
+void art_failures_announce(art_failures *failures)
 {
-    if (!failures->status) return ACL_SUCCESS;
-    char text[900];
-    const aclError status = failures->status;
-    text[0] = '\0';
-    if (failures->text) strncat(text, failures->text, sizeof text - 1);
     art_list exceptions = {0};
     while (failures->exceptions.first) art_append(&exceptions, failures->exceptions.first);
-    if (!sticky) art_failures_clear(failures);
-
     while (exceptions.first) {
         aclrtExceptionInfo *info = ART_OWNER(art_pop(&exceptions), aclrtExceptionInfo, link);
         art_append(&being_reported, &info->link);
@@ -89,6 +82,21 @@ aclError art_failures_collect(art_failures *failures, bool sticky)
         art_unlink(&info->link);
         free(info);
     }
+}
+
+aclError art_failures_collect(art_failures *failures, bool sticky)
+{
+    if (!failures->status) return ACL_SUCCESS;
+    char text[900];
+    const aclError status = failures->status;
+    text[0] = '\0';
+    if (failures->text) strncat(text, failures->text, sizeof text - 1);
+    if (!sticky) {
+        free(failures->text);
+        failures->text = NULL;
+        failures->status = ACL_SUCCESS;
+    }
+    art_failures_announce(failures);
     return art_fail(status, "%s%s", text,
                     sticky ? ". The context stops on failure: destroy it, or reset the device"
                            : "");

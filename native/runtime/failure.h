@@ -14,8 +14,11 @@ typedef struct art_failures {
 void art_failures_add(art_failures *failures, const art_task *task);
 void art_failures_clear(art_failures *failures);
 
+/* Runs the exception callbacks that are due, so `failures` may be gone when it returns. */
+void art_failures_announce(art_failures *failures);
+
 /* Returns the first failure with its message, or ACL_SUCCESS, and forgets it unless it is
- * `sticky`. Runs exception callbacks, so `failures` may be gone when it returns. */
+ * `sticky`. Announces them too. */
 aclError art_failures_collect(art_failures *failures, bool sticky);
 
 void art_exception_callbacks_reset(void);

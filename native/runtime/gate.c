@@ -52,7 +52,7 @@ static bool may_race(const void *subject)
         if (!block) continue;
         uint32_t expected = block->state == ART_BLOCK_LIVE;
         for (size_t j = 0; j < task->span_count; j++) expected += task->blocks[j] == block;
-        if (block->holders > expected || art_any_kernel_without_spans()) return true;
+        if (block->holders > expected || art_any_kernel_without_spans(task->number)) return true;
     }
     return false;
 }

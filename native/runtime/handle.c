@@ -104,7 +104,7 @@ int art_handle_fail(int status, const art_handle_kind *kind, const char *argumen
 {
     if (!handle) return art_fail(status, "%s is NULL", argument);
     const slot *found = live_slot(handle);
-    if (found && found->entry.kind != kind)
+    if (found && found->entry.object && found->entry.kind != kind)
         return art_fail(status, "%s=%p is a live %s, need a live %s", argument, handle,
                         found->entry.kind->name, kind->name);
     if (origin(handle))

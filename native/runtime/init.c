@@ -77,17 +77,16 @@ static aclError read_default_device(const char *root, configuration *config)
     return ACL_SUCCESS;
 }
 
-static aclError parse(const char *path, const art_text *text, configuration *config)
+static aclError parse(const art_text *text, configuration *config)
 {
-    if (!text->length) return ACL_SUCCESS;
     const char *root = text->chars;
     size_t offset;
     const char *mistake = art_json_check(root, text->length, &offset);
     if (mistake) {
         size_t line = 1;
         for (size_t i = 0; i < offset; i++) line += root[i] == '\n';
-        return art_fail(ACL_ERROR_PARSE_FILE, "configPath='%s' is not valid JSON at line %zu: %s",
-                        path, line, mistake);
+        return art_fail(ACL_ERROR_PARSE_FILE, "the configuration is not valid JSON at line %zu: %s",
+                        line, mistake);
     }
     ART_TRY(read_switch(root, "err_msg_mode", &config->shared_messages));
     static const char *const stack_sizes[] = {"aicore_stack_size", "simt_stack_size",
@@ -118,7 +117,8 @@ static aclError configure(const char *path, art_text *text)
         return art_fail(ACL_ERROR_INVALID_FILE,
                         "configPath='%s' is not a regular file of at most 10 MiB", path);
     configuration config = {0};
-    ART_TRY(parse(path, text, &config));
+    const aclError status = text->length ? parse(text, &config) : ACL_SUCCESS;
+    if (status) return art_fail(status, "that is in configPath='%s'", path);
     art_messages_share(config.shared_messages);
     init.config = config;
     init.fingerprint = fingerprint;

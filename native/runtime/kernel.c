@@ -18,14 +18,14 @@ enum { MAX_BLOCKS = 65535, DEFAULT_TIMEOUT = 1091, MAX_SPANS = 1 << 16 };
 #define FAILED_KERNEL_PATIENCE (200 * ART_MILLISECOND)
 
 static struct {
-    art_list unended, running;
-    size_t without_spans; /* and still in a stream */
+    art_list unended, running, without_spans;
 } kernels;
 static uint32_t timeout_seconds = DEFAULT_TIMEOUT;
 
-bool art_any_kernel_without_spans(void)
+bool art_any_kernel_without_spans(uint64_t number)
 {
-    return kernels.without_spans != 0;
+    art_link *oldest = kernels.without_spans.first;
+    return oldest && ART_OWNER(oldest, art_kernel, unlisted)->task->number < number;
 }
 
 static void hand_to(art_link *link, uint64_t epoch, art_block *block)
@@ -48,7 +48,7 @@ static void release(art_task *task)
     for (art_link *link; (link = art_pop(&kernel->freed_blocks));)
         hand_to(kernel->link.previous, kernel->epoch, ART_OWNER(link, art_block, link));
     art_unlink(&kernel->link);
-    kernels.without_spans -= !task->number && !task->span_count;
+    art_unlink(&kernel->unlisted);
     if (task->started) ART_NOTIFY(kernel_stopped, task);
 }
 
@@ -64,7 +64,7 @@ static void left(art_task *task)
     cancel(kernel);
     art_unlink(&kernel->running);
     art_unlink(&task->age);
-    kernels.without_spans -= !task->span_count;
+    art_unlink(&kernel->unlisted);
 }
 
 void art_kernel_widen(art_kernel *kernel, uint32_t blocks)
@@ -226,7 +226,7 @@ static aclError queue_kernel(aclrtStream handle, const art_launch *launch, const
     if (launch->args_size) memcpy(kernel->args, launch->args, launch->args_size);
     if (launch->relocate) launch->relocate(kernel->args, launch->relocate_context);
     art_append(&kernels.unended, &kernel->link);
-    kernels.without_spans += !task->span_count;
+    if (!task->span_count) art_append(&kernels.without_spans, &kernel->unlisted);
     art_catch_faults(true);
     return art_enqueue(stream, task);
 }

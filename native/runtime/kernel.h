@@ -11,8 +11,9 @@
 
 /* The arguments of a kernel's task. What is not atomic or constant needs the runtime lock. */
 typedef struct art_kernel {
-    art_link link;    /* among those that have not ended, oldest first */
-    art_link running; /* among those that have a thread */
+    art_link link;     /* among those that have not ended, oldest first */
+    art_link running;  /* among those that have a thread */
+    art_link unlisted; /* among those that have no spans and are still in a stream */
     art_job job;
     art_task *task;
     ascendrtKernel entry;
@@ -52,7 +53,8 @@ __attribute__((noreturn, format(printf, 1, 2))) void art_block_leave(const char 
 /* Lets go of a freed block once no kernel that was launched during its life can touch it. */
 void art_release_after_kernels(art_block *block);
 
-bool art_any_kernel_without_spans(void);
+/* Whether a kernel without spans, submitted before task `number`, is still in its stream. */
+bool art_any_kernel_without_spans(uint64_t number);
 void art_kernel_timeout_reset(void);
 void art_kernels_after_fork(void);
 

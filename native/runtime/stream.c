@@ -9,15 +9,12 @@
 #include "runtime/wait.h"
 
 enum {
-    LOWEST_PRIORITY = 7,
     INERT_FLAGS = ACL_STREAM_PERSISTENT | ACL_STREAM_CPU_SCHEDULE | ACL_STREAM_DEVICE_USE_ONLY,
     KNOWN_FLAGS = INERT_FLAGS | ACL_STREAM_FAST_LAUNCH | ACL_STREAM_FAST_SYNC | ACL_STREAM_HUGE,
 };
 
 static const art_handle_kind stream_kind = {"stream", "aclrtDestroyStream", NULL};
 static const art_handle_kind default_stream_kind = {"default stream", NULL, NULL};
-static const art_handle_kind config_kind = {"stream configuration",
-                                            "aclrtDestroyStreamConfigHandle", NULL};
 
 art_stream *art_stream_get(aclrtStream handle)
 {
@@ -86,9 +83,16 @@ bool art_stream_is_inert(const art_stream *stream)
     return stream->flags & INERT_FLAGS;
 }
 
+bool art_stream_is_stranded(const art_stream *stream)
+{
+    const art_task *task = art_first_task(stream);
+    return stream->context->failures.status && task && task->started &&
+           (task->type->role == ART_ROLE_ORDERING || task->type->role == ART_ROLE_VALUE_WAIT);
+}
+
 uint32_t art_clamp_priority(uint32_t priority)
 {
-    return (int32_t)priority < 0 ? 0 : (uint32_t)art_min(priority, LOWEST_PRIORITY);
+    return (int32_t)priority < 0 ? 0 : (uint32_t)art_min(priority, ART_LOWEST_PRIORITY);
 }
 
 aclError art_stream_open(art_context *context, uint32_t priority, uint32_t flags, bool is_default)
@@ -110,7 +114,8 @@ aclError art_stream_open(art_context *context, uint32_t priority, uint32_t flags
     stream->priority = art_clamp_priority(priority);
     art_append(&context->streams, &stream->link);
     if (is_default) context->default_stream = stream;
-    art_current_call()->new_stream = handle;
+    art_call *call = art_current_call();
+    *(is_default ? &call->new_default_stream : &call->new_stream) = handle;
     return ACL_SUCCESS;
 }
 
@@ -127,7 +132,7 @@ void art_stream_discard(art_stream *stream)
     free(stream);
 }
 
-static aclError create(aclrtStream *stream, uint32_t priority, uint32_t flags)
+aclError art_stream_create(aclrtStream *stream, uint32_t priority, uint32_t flags)
 {
     ART_REQUIRE(stream, ACL_ERROR_INVALID_PARAM);
     if (flags & ACL_STREAM_DEVICE_USE_ONLY && (flags & KNOWN_FLAGS) != ACL_STREAM_DEVICE_USE_ONLY)
@@ -143,13 +148,13 @@ static aclError create(aclrtStream *stream, uint32_t priority, uint32_t flags)
 aclError aclrtCreateStream(aclrtStream *stream)
 {
     ART_ENTER(ACL_ERROR_RT_NO_STREAM_RESOURCE);
-    return create(stream, 0, 0);
+    return art_stream_create(stream, 0, 0);
 }
 
 aclError aclrtCreateStreamWithConfig(aclrtStream *stream, uint32_t priority, uint32_t flag)
 {
     ART_ENTER(ACL_ERROR_RT_NO_STREAM_RESOURCE);
-    return create(stream, priority, flag);
+    return art_stream_create(stream, priority, flag);
 }
 
 static bool has_work(const void *handle)
@@ -170,6 +175,8 @@ static aclError destroy(aclrtStream stream, bool force)
         art_give_grace(has_work, stream);
     else
         ART_TRY(art_stream_drain(stream, art_newest_task(), ART_NEVER));
+    ART_TRY(art_stream_named(stream, &found));
+    art_failures_announce(&found->failures);
     art_stream_announce(stream, ACL_RT_STREAM_STATE_DESTROY_PRE);
     ART_TRY(art_stream_named(stream, &found));
     art_stream_discard(found);
@@ -197,56 +204,4 @@ aclError aclrtGetStreamAvailableNum(uint32_t *streamCount)
     ART_TRY(art_context_current(&context));
     *streamCount = ART_MAX_STREAMS - art_device_at(context->device)->streams.count;
     return ACL_SUCCESS;
-}
-
-aclrtStreamConfigHandle *aclrtCreateStreamConfigHandle(void)
-{
-    ART_ENTER_CREATE();
-    void *handle = NULL;
-    if (!art_handle_new(&config_kind, sizeof(aclrtStreamConfigHandle), &handle))
-        art_fail_no_memory(ACL_ERROR_BAD_ALLOC);
-    return handle;
-}
-
-aclError aclrtDestroyStreamConfigHandle(aclrtStreamConfigHandle *handle)
-{
-    ART_ENTER(ACL_ERROR_INTERNAL_ERROR);
-    aclrtStreamConfigHandle *config = art_handle_get(&config_kind, handle);
-    if (!config) return art_handle_fail(ACL_ERROR_INVALID_PARAM, &config_kind, "handle", handle);
-    art_handle_close(handle);
-    free(config);
-    return ACL_SUCCESS;
-}
-
-aclError aclrtSetStreamConfigOpt(aclrtStreamConfigHandle *handle, aclrtStreamConfigAttr attr,
-                                 const void *attrValue, size_t valueSize)
-{
-    ART_ENTER(ACL_ERROR_INTERNAL_ERROR);
-    aclrtStreamConfigHandle *config = art_handle_get(&config_kind, handle);
-    if (!config) return art_handle_fail(ACL_ERROR_INVALID_PARAM, &config_kind, "handle", handle);
-    ART_REQUIRE(attrValue, ACL_ERROR_INVALID_PARAM);
-    if ((unsigned)attr > ACL_RT_STREAM_PRIORITY)
-        return art_fail(ACL_ERROR_INVALID_PARAM, "attr=%d is not an aclrtStreamConfigAttr",
-                        (int)attr);
-    const bool narrow = attr == ACL_RT_STREAM_PRIORITY ||
-                        (attr == ACL_RT_STREAM_FLAG && valueSize == sizeof(uint32_t));
-    const size_t size = narrow ? sizeof(uint32_t) : sizeof(size_t);
-    if (valueSize != size)
-        return art_fail(ACL_ERROR_INVALID_PARAM, "valueSize=%zu, need %zu for attr=%d", valueSize,
-                        size, (int)attr);
-    const size_t value = narrow ? *(const uint32_t *)attrValue : *(const size_t *)attrValue;
-    if (attr == ACL_RT_STREAM_PRIORITY && value > LOWEST_PRIORITY)
-        return art_fail(ACL_ERROR_INVALID_PARAM, "the priority is %zu, need 0 to 7", value);
-    if (attr == ACL_RT_STREAM_PRIORITY) config->priority = (uint32_t)value;
-    if (attr == ACL_RT_STREAM_FLAG) config->flag = value;
-    return ACL_SUCCESS; /* a stream here needs no work area */
-}
-
-aclError aclrtCreateStreamV2(aclrtStream *stream, const aclrtStreamConfigHandle *handle)
-{
-    ART_ENTER(ACL_ERROR_RT_NO_STREAM_RESOURCE);
-    if (!stream || !handle) return create(stream, 0, 0);
-    const aclrtStreamConfigHandle *config = art_handle_get(&config_kind, handle);
-    if (!config) return art_handle_fail(ACL_ERROR_INVALID_PARAM, &config_kind, "handle", handle);
-    return create(stream, config->priority, (uint32_t)config->flag);
 }

@@ -5,10 +5,14 @@
 #include "runtime/device.h"
 
 enum { ART_MAX_STREAMS = 1984 }; /* on each device */
+enum { ART_LOWEST_PRIORITY = 7 };
 
 uint32_t art_clamp_priority(uint32_t priority);
 
 aclError art_stream_open(art_context *context, uint32_t priority, uint32_t flags, bool is_default);
+
+/* What aclrtCreateStreamWithConfig does. */
+aclError art_stream_create(aclrtStream *stream, uint32_t priority, uint32_t flags);
 
 /* Drops its work and frees it. */
 void art_stream_discard(art_stream *stream);
@@ -30,7 +34,11 @@ aclError art_check_stream_exists(aclrtStream handle);
 /* Whether the host never waits for this stream. */
 bool art_stream_is_inert(const art_stream *stream);
 
-/* Waits for the tasks up to number `last`, without collecting failures. */
+/* Whether it is waiting for other work, in a context where a failure has stopped that work. */
+bool art_stream_is_stranded(const art_stream *stream);
+
+/* Waits for the tasks up to number `last`, without collecting failures. A stranded stream ends the
+ * wait too. */
 aclError art_stream_drain(aclrtStream handle, uint64_t last, uint64_t deadline);
 
 /* Fails if this thread is running the stream's callback or kernel, or if the stream is stopped. */

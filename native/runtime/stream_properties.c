@@ -84,7 +84,7 @@ aclError aclrtSetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType
     if (stmAttrType == ACL_STREAM_ATTR_FAILURE_MODE)
         return set_failure_mode(stream, value->failureMode);
     art_stream *found;
-    ART_TRY(art_stream_in_reach(stream, &found));
+    ART_TRY(art_stream_named(stream, &found));
     *plain_attribute(found, stmAttrType) = stmAttrType == ACL_STREAM_ATTR_PRIORITY
                                                ? art_clamp_priority(value->streamPriority)
                                                : value->reserve[0];
@@ -97,7 +97,7 @@ aclError aclrtGetStreamAttribute(aclrtStream stream, aclrtStreamAttr stmAttrType
     ART_ENTER(ACL_ERROR_RT_INTERNAL_ERROR);
     ART_TRY(check_attribute(stream, stmAttrType, value));
     art_stream *found;
-    ART_TRY(art_stream_in_reach(stream, &found));
+    ART_TRY(art_stream_named(stream, &found));
     *value = (aclrtStreamAttrValue){.reserve = {stmAttrType == ACL_STREAM_ATTR_FAILURE_MODE
                                                     ? found->stops_on_failure
                                                     : *plain_attribute(found, stmAttrType)}};

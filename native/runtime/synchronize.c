@@ -12,7 +12,8 @@ typedef struct target {
 
 static bool has_tasks_up_to(const art_stream *stream, uint64_t last)
 {
-    return stream->tasks.first && art_first_task(stream)->number <= last;
+    return stream->tasks.first && art_first_task(stream)->number <= last &&
+           !art_stream_is_stranded(stream);
 }
 
 static bool reached(const void *subject)
@@ -61,22 +62,17 @@ aclError art_stream_drain(aclrtStream handle, uint64_t last, uint64_t deadline)
     return ACL_SUCCESS;
 }
 
-static aclError collect(art_stream *stream)
-{
-    ART_TRY(art_collect_sticky(stream->context));
-    return art_failures_collect(&stream->failures, false);
-}
-
 static aclError synchronize(aclrtStream handle, uint64_t deadline)
 {
     art_stream *stream;
     ART_TRY(art_stream_named(handle, &stream));
     if (art_stream_is_inert(stream))
-        return stream->stopped ? art_check_can_wait(stream) : collect(stream);
+        return stream->stopped ? art_check_can_wait(stream) : ACL_SUCCESS;
     ART_TRY(art_check_context());
     ART_TRY(art_check_sticky(stream->context));
     ART_TRY(art_stream_drain(stream->handle, art_newest_task(), deadline));
-    return collect(stream);
+    ART_TRY(art_collect_sticky(stream->context));
+    return art_failures_collect(&stream->failures, false);
 }
 
 aclError art_synchronize(aclrtStream stream)

@@ -96,7 +96,7 @@ static void resolve(art_task *task, size_t index)
         refuse(task, span, "is pinned host memory, not device memory");
     else if (art_size_add(offset, span->extent) > block->padded)
         art_task_fail(task, ACL_ERROR_RT_VECTOR_CORE_EXCEPTION,
-                      "%s=%p needs %zu bytes, but its allocation of %zu has %zu from there",
+                      "%s=%p needs %zu bytes, but its allocation of %zu bytes has %zu from there",
                       span->name, span->base, span->extent, block->size,
                       block->size - art_min(offset, block->size));
 }
