@@ -49,7 +49,7 @@ FAULTS = [
 
 def test_the_first_of_two_faults_is_reported(device):
     for first, second in itertools.combinations_with_replacement(FAULTS, 2):
-        operands = dict(self=describe(), other=describe(), alpha=create_scalar(np.int8(1)))
+        operands = {"self": describe(), "other": describe(), "alpha": create_scalar(np.int8(1))}
         operands |= {"out": describe(), second[0]: second[1](), first[0]: first[1]()}
         assert prepare("Add", *operands.values())[-1] == first[2]
         assert first[3] in rt.aclGetRecentErrMsg()
