@@ -276,6 +276,8 @@ aclError ascendrt_launch(const char *name, ascendrtKernel kernel, uint32_t block
         call_.site.file = art_intern(file);
         call_.site.line = line;
     }
+    if (!blocks)
+        return art_fail(ACL_ERROR_RT_PARAM_INVALID, "numBlocks=0, need 1 to %d", MAX_BLOCKS);
     return art_launch_kernel(stream, &(art_launch){.name = name,
                                                    .kernel = kernel,
                                                    .blocks = blocks,

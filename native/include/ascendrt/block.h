@@ -12,6 +12,12 @@ aclError ascendrt_launch(const char *name, ascendrtKernel kernel, uint32_t block
                          aclrtStream stream, const void *args, size_t args_size, const char *file,
                          uint32_t line);
 
+/* A fat binary exports one of these, as ascendrt_kernel_<name>, for each of its kernels. */
+typedef struct ascendrt_binary_kernel {
+    ascendrtKernel run;
+    size_t args_size; /* each parameter takes a multiple of 8 bytes */
+} ascendrt_binary_kernel;
+
 /* The rest may be called only from a running block. Leaving a block runs no destructors. */
 
 typedef struct ascendrt_core {
