@@ -1,0 +1,2 @@
+/* The vendor's name for the header that declares the printf of kernels. */
+#include "../../ascendc/language.h"
