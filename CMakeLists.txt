@@ -22,7 +22,7 @@ endif()
 
 include(cmake/Library.cmake)
 include(cmake/Package.cmake)
-include(cmake/Toolkit.cmake OPTIONAL)
+include(cmake/Toolkit.cmake)
 if(SKBUILD)
   include(cmake/Python.cmake)
 endif()

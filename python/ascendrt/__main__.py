@@ -1,0 +1,7 @@
+"""`python -m ascendrt`."""
+
+import sys
+
+from ._cli import main
+
+sys.exit(main())
