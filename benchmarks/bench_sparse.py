@@ -1,9 +1,9 @@
 """The banded solvers beside LAPACK in compiled loops, and gpsv beside an LU in numba."""
 
-import ctypes
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
+from itertools import pairwise
 from typing import Any
 
 import ascendrt as rt
@@ -80,16 +80,13 @@ def pool() -> ThreadPoolExecutor:
     return ThreadPoolExecutor(threads())
 
 
-def lapack(systems: Systems, loop: str, matrices: Array, extra: Callable[[], Any]) -> Contender:
-    """Shares the matrices among the threads. `extra` makes a thread's last argument."""
-    solve = getattr(compile_c("lapack_loops.c", ascendrt=False, openblas=True), loop)
+def lapack(systems: Systems, routine: str, matrices: Array) -> Contender:
+    """Shares the systems among the threads."""
+    solve = getattr(compile_c("lapack_loops.c", ascendrt=False, openblas=True), f"{routine}_loop")
     a, x = on_huge_pages(matrices), on_huge_pages(systems.rhs.T)
     original_a, original_x = a.copy(), x.copy()
-    shares = min(threads(), len(a))
-    own, *others = (
-        (systems.m, i * len(a) // shares, (i + 1) * len(a) // shares, a.ctypes, x.ctypes, extra())
-        for i in range(shares)
-    )
+    edges = np.linspace(0, systems.batch, min(threads(), systems.batch) + 1, dtype=int).tolist()
+    own, *others = ((systems.m, first, end, a.ctypes, x.ctypes) for first, end in pairwise(edges))
 
     def run() -> None:
         started = [pool().submit(solve, *share) for share in others]
@@ -108,15 +105,11 @@ def sgbsv(systems: Systems) -> Contender:
     matrices = np.zeros((systems.batch, systems.m, 7), np.float32)
     for j, band in enumerate(systems.bands):
         matrices[:, :, 6 - j] = np.roll(band, j - 2, axis=0).T
-    return lapack(systems, "sgbsv_loop", matrices, ctypes.c_int * systems.m)
+    return lapack(systems, "sgbsv", matrices)
 
 
-def sgtsv(systems: Systems) -> Contender:
-    """A shared matrix is copied for each thread, because sgtsv overwrites it."""
-    matrices = systems.bands.transpose(2, 0, 1)
-    if len(matrices) == 1 and systems.batch % threads() == 0:
-        matrices = matrices.repeat(threads(), axis=0)
-    return lapack(systems, "sgtsv_loop", matrices, lambda: systems.batch // len(matrices))
+def tridiagonal_peer(systems: Systems, routine: str) -> dict[str, Callable[[], Contender]]:
+    return {routine: partial(lapack, systems, routine, systems.bands.transpose(2, 0, 1))}
 
 
 def numba_lu(systems: Systems) -> Contender:
@@ -144,7 +137,7 @@ def gpsv(m: int, batch: int) -> Case:
 
 def gtsv_interleaved(m: int, batch: int) -> Case:
     systems = Systems(3, m, batch)
-    peers = {"sgtsv": partial(sgtsv, systems)}
+    peers = tridiagonal_peer(systems, "sgtsv")
     return Case(interleaved(systems), peers, systems.traffic(), {"sgtsv": 5})
 
 
@@ -156,7 +149,8 @@ def gtsv_contiguous(solver: str, m: int, batch: int) -> Case:
         return (m, *arrays, batch, m) if strided else (m, batch, *arrays, m)
 
     ours = ascendrt(systems, f"aclsparseS{solver}", arguments)
-    return Case(ours, {"sgtsv": partial(sgtsv, systems)}, systems.traffic(), {BEST_PEER: 1})
+    peers = tridiagonal_peer(systems, "sgtsv" if strided else "sgttrs")
+    return Case(ours, peers, targets={BEST_PEER: 1})
 
 
 def seconds_per_row(*batches: Systems) -> list[float]:
@@ -198,7 +192,7 @@ BENCHMARKS = {
     "gpsv with AVX2": avx2,
     "gtsv interleaved, m = 256, batch 4096": partial(gtsv_interleaved, 256, 4096),
     **{
-        f"{solver}, m = 1024, 1024 right-hand sides": partial(gtsv_contiguous, solver, 1024, 1024)
+        f"{solver}, m = 1024, batch 1024": partial(gtsv_contiguous, solver, 1024, 1024)
         for solver in ("gtsv2", "gtsv2Nopivot", "gtsv2StridedBatch")
     },
 }
