@@ -30,3 +30,6 @@ set_source_files_properties(python/extension/hooks.c PROPERTIES
 file(TOUCH ${generated}/py.typed)
 install(TARGETS _extension LIBRARY DESTINATION ascendrt)
 install(FILES ${generated_modules} ${generated}/py.typed DESTINATION ascendrt)
+
+# set_env.sh and the pytest option put this folder on the path. Nothing else makes `acl` importable.
+install(FILES python/shim/acl.py DESTINATION ${ASCENDRT_HOME}/python/site-packages)

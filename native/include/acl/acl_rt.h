@@ -191,6 +191,11 @@ aclError aclrtGetMemInfo(aclrtMemAttr attr, ASCENDRT_OUT size_t *free, ASCENDRT_
 aclError aclrtPointerGetAttributes(ASCENDRT_READS(0) const void *ptr,
                                    ASCENDRT_OUT aclrtPtrAttributes *attributes);
 
+/* Physical memory takes a share of the current device's capacity. Mapping it is left out. */
+aclError aclrtMallocPhysical(ASCENDRT_OUT aclrtDrvMemHandle *handle, size_t size,
+                             ASCENDRT_IN const aclrtPhysicalMemProp *prop, uint64_t flags);
+aclError aclrtFreePhysical(aclrtDrvMemHandle handle);
+
 /* Pinned host memory, which asynchronous copies use without blocking. */
 aclError aclrtMallocHost(ASCENDRT_OUT void **hostPtr, size_t size);
 aclError aclrtMallocHostWithCfg(ASCENDRT_OUT void **ptr, uint64_t size,

@@ -1,0 +1,66 @@
+"""What Python adds: the time of an import, and of one small call at each of the three levels."""
+
+import subprocess
+import sys
+from collections.abc import Callable
+from functools import partial
+
+import ascendrt as rt
+import numpy as np
+from ascendrt import acl
+from ascendrt._extension import lib
+from harness import Contender, Ratio, best_times, malloc, ok
+
+CALLS = 1000
+
+
+def import_time() -> Ratio:
+    """Each in a new interpreter, less the time of starting one."""
+    programs = {"nothing": "pass", "NumPy": "import numpy", "ascendrt": "import ascendrt"}
+    times = best_times(
+        {
+            name: Contender(partial(subprocess.run, [sys.executable, "-c", code], check=True))
+            for name, code in programs.items()
+        }
+    )
+    ours, numpy = (times[name] - times["nothing"] for name in ("ascendrt", "NumPy"))
+    return Ratio(ours / numpy, "the time of `import numpy`", at_most=1.5, seconds=ours)
+
+
+def repeated(function: Callable[..., object], *arguments: object) -> Contender:
+    def run() -> None:
+        for _ in range(CALLS):
+            function(*arguments)
+
+    return Contender(run, calls=CALLS)
+
+
+def over_a_bare_call(ours: Contender, at_most: float | None = None) -> Ratio:
+    times = best_times({"ours": ours, "bare": repeated(lib.ascendrt_epoch)})
+    return Ratio(times["ours"] / times["bare"], "a bare cffi call", at_most, None, times["ours"])
+
+
+def fill(memset: Callable[..., int], at_most: float | None = None) -> Ratio:
+    arguments = malloc(64), 64, 0, 64
+    ok(memset(*arguments))
+    return over_a_bare_call(repeated(memset, *arguments), at_most)
+
+
+def copy_from_numpy() -> Ratio:
+    arguments = malloc(64), 64, np.zeros(16, np.float32), 64, rt.ACL_MEMCPY_HOST_TO_DEVICE
+    ok(rt.aclrtMemcpy(*arguments))
+    return over_a_bare_call(repeated(rt.aclrtMemcpy, *arguments))
+
+
+def scale_an_array() -> Ratio:
+    with rt.to_device(np.ones(1000, np.complex64)) as x:
+        return over_a_bare_call(repeated(rt.blas.scal, 1j, x))
+
+
+BENCHMARKS = {
+    "import ascendrt": import_time,
+    "aclrtMemset of 64 bytes from Python": partial(fill, rt.aclrtMemset, at_most=8),
+    "aclrtMemcpy of 64 bytes from a NumPy array": copy_from_numpy,
+    "acl.rt.memset of 64 bytes": partial(fill, acl.rt.memset),
+    "blas.scal of 1000 complex numbers": scale_an_array,
+}
