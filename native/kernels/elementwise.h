@@ -56,7 +56,8 @@ typedef enum art_operation {
 
 enum { ART_ELEMENTWISE_MAX_RANK = 8, ART_ALPHA_BYTES = 64 };
 
-/* Contiguous elements of one working type, at any alignment. `out` may equal an input. */
+/* Contiguous elements of one type, at any alignment. `out` may equal an input. Kernels for the
+ * 16-bit floats are a shortcut that only vector variants have; their alpha is binary32. */
 typedef struct art_elementwise_row {
     char *out;
     const char *a, *b;
@@ -69,7 +70,7 @@ typedef void art_combine_fn(art_elementwise_row row);
 typedef void art_convert_fn(char *restrict to, const char *restrict from, size_t count);
 
 typedef struct art_elementwise_kernels {
-    art_combine_fn *combine[ART_OPERATION_COUNT][ART_NUMBER_COUNT]; /* by working type */
+    art_combine_fn *combine[ART_OPERATION_COUNT][ART_NUMBER_COUNT]; /* or NULL */
     art_convert_fn *widen_f16, *widen_bf16, *narrow_f16, *narrow_bf16;
     void (*fence)(void); /* after rows that bypass the cache; NULL if none do */
 } art_elementwise_kernels;

@@ -80,4 +80,7 @@ CONVERSION(widen_bf16, float, uint16_t, art_widen_bf16)
 CONVERSION(narrow_f16, uint16_t, float, art_narrow_f16)
 CONVERSION(narrow_bf16, uint16_t, float, art_narrow_bf16)
 
-const art_elementwise_kernels art_elementwise_scalar = {ART_ELEMENTWISE_TABLE, .fence = NULL};
+#define NO_MORE(name)
+
+const art_elementwise_kernels art_elementwise_scalar = {ART_ELEMENTWISE_TABLE(NO_MORE),
+                                                        .fence = NULL};

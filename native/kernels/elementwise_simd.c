@@ -99,6 +99,36 @@ ORDER(u32, vu32, 0)
 ORDER(f32, vf32, a != a)
 // clang-format on
 
+/* A binary32 step between a widening and a narrowing, so that all operands stream at once. */
+ART_INLINE void run_half_steps(art_elementwise_row row, step_fn *step, vf32 (*load)(const void *),
+                               void (*store)(void *, vf32))
+{
+    const vf32 alpha = vf32_load(row.alpha);
+    const size_t whole = row.bytes - row.bytes % sizeof(vu16_half);
+    for (size_t at = 0; at < whole; at += sizeof(vu16_half)) {
+        store(row.out + at, step(load(row.a + at), load(row.b + at), alpha));
+    }
+    if (whole == row.bytes) return;
+    vu16_half a = {0}, b = {0};
+    memcpy(&a, row.a + whole, row.bytes - whole);
+    memcpy(&b, row.b + whole, row.bytes - whole);
+    store(&a, step(load(&a), load(&b), alpha));
+    memcpy(row.out + whole, &a, row.bytes - whole);
+}
+
+#define HALF_KERNEL(name, half)                                                    \
+    static void name##_##half(art_elementwise_row row)                             \
+    {                                                                              \
+        run_half_steps(row, name##_f32_step, vf32_load_##half, vf32_store_##half); \
+    }
+
+HALF_KERNEL(add, f16)
+HALF_KERNEL(add, bf16)
+HALF_KERNEL(add_scaled, f16)
+HALF_KERNEL(add_scaled, bf16)
+HALF_KERNEL(multiply, f16)
+HALF_KERNEL(multiply, bf16)
+
 /* The plain kernel of the same name finishes the tail. */
 #define CONVERSION(name, store, to_size, load, from_size)                                   \
     static void name(char *restrict to, const char *restrict from, size_t count)            \
@@ -120,5 +150,7 @@ static void fence(void)
     art_stream_fence();
 }
 
-const art_elementwise_kernels ART_VARIANT(art_elementwise) = {ART_ELEMENTWISE_TABLE,
+#define HALVES(name) [ART_NUMBER_F16] = name##_f16, [ART_NUMBER_BF16] = name##_bf16
+
+const art_elementwise_kernels ART_VARIANT(art_elementwise) = {ART_ELEMENTWISE_TABLE(HALVES),
                                                               .fence = fence};

@@ -47,7 +47,7 @@ static size_t left_in_row(const cursor *at)
 static inline char *take(cursor *at, size_t count)
 {
     const art_view *view = at->view;
-    char *address = at->data + at->offset;
+    char *address = at->data + at->offset; // NOLINT(clang-analyzer-core.NullPointerArithm)
     for (size_t axis = 0; axis < view->rank; axis++, count = 1) {
         if (at->index[axis] + count < view->dims[axis]) {
             at->index[axis] += count;
@@ -67,7 +67,13 @@ static inline void transfer_sized(cursor *at, char *tile, size_t count, bool sto
     while (count) {
         const size_t length = smaller(count, left_in_row(at));
         char *row = take(at, length);
-        if (store) {
+        if (stride == (ptrdiff_t)size) {
+            memcpy(store ? row : tile, store ? tile : row, length * size);
+        } else if (stride == 0 && !store) {
+            char value[16];
+            memcpy(value, row, size);
+            for (size_t i = 0; i < length; i++) memcpy(tile + i * size, value, size);
+        } else if (store) {
             for (size_t i = 0; i < length; i++) {
                 memcpy(row + (ptrdiff_t)i * stride, tile + i * size, size);
             }
@@ -164,12 +170,23 @@ static void store(const walk *walker, operand *output, char *tile, size_t count)
     if (!output->contiguous) transfer(&output->at, values, count, true);
 }
 
+/* Operands that all have one 16-bit type need no conversion if there is a kernel for it. */
+static art_number working_type(const art_elementwise_kernels *kernels, const art_elementwise *plan)
+{
+    const art_number type = plan->views[0].type;
+    for (size_t i = 0; i < ART_OPERAND_COUNT; i++) {
+        if (plan->views[i].type != type || plan->views[i].via != type) return plan->working;
+    }
+    return kernels->combine[plan->operation][type] ? type : plan->working;
+}
+
 void art_elementwise_run(const art_elementwise_kernels *kernels, const art_elementwise *plan,
                          void *const *data, size_t begin, size_t end, void *scratch)
 {
-    const walk walker = {kernels, plan->working, scratch};
+    const art_number working = working_type(kernels, plan);
+    const walk walker = {kernels, working, scratch};
     operand operands[ART_OPERAND_COUNT], *const output = &operands[ART_OPERAND_OUT];
-    size_t widest = art_number_size(plan->working);
+    size_t widest = art_number_size(working);
     bool tiled = false;
     for (size_t i = 0; i < ART_OPERAND_COUNT; i++) {
         const art_view *view = &plan->views[i];
@@ -178,7 +195,7 @@ void art_elementwise_run(const art_elementwise_kernels *kernels, const art_eleme
         seek(&each->at, view, data[i], begin);
         each->by_rows = view->rank == 1 || view->dims[0] >= LONG_ROW;
         each->contiguous = each->by_rows && view->strides[0] == (ptrdiff_t)size;
-        each->direct = each->contiguous && view->type == plan->working && view->via == view->type;
+        each->direct = each->contiguous && view->type == working && view->via == view->type;
         each->cached = NULL;
         tiled |= !each->direct;
         if (size > widest) widest = size;
@@ -196,10 +213,10 @@ void art_elementwise_run(const art_elementwise_kernels *kernels, const art_eleme
             .b = load(&walker, &operands[ART_OPERAND_B], tile[ART_OPERAND_B], count),
             .out = output->direct ? take(&output->at, count) : tile[ART_OPERAND_OUT],
             .alpha = plan->alpha,
-            .bytes = count * art_number_size(plan->working),
+            .bytes = count * art_number_size(working),
             .bypass_cache = plan->bypass_cache && output->direct,
         };
-        kernels->combine[plan->operation][plan->working](row);
+        kernels->combine[plan->operation][working](row);
         if (!output->direct) store(&walker, output, row.out, count);
     }
     if (plan->bypass_cache && kernels->fence) kernels->fence();

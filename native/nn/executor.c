@@ -109,9 +109,10 @@ static aclnnStatus resolve_types(const operands *given, art_job_request *request
     for (size_t n = 0; n < ART_OPERAND_COUNT; n++) {
         const size_t i = argument_order[n];
         const art_tensor *tensor = given->tensors[i];
+        const bool is_scalar = i == ART_OPERAND_B && given->scalar;
         /* Addition has no list of output types: whatever the cast allows will do. */
-        const bool wide_unsigned = !tensor || (i == ART_OPERAND_OUT && given->alpha);
-        ART_TRY(check_type(given->names[i], tensor ? tensor->type : given->scalar->type,
+        const bool wide_unsigned = is_scalar || (i == ART_OPERAND_OUT && given->alpha);
+        ART_TRY(check_type(given->names[i], is_scalar ? given->scalar->type : tensor->type,
                            wide_unsigned, &types[i]));
         request->operands[i].type = types[i];
     }

@@ -8,6 +8,8 @@ enum {
     ITEM_BYTES = 128 << 10,     /* of output, per item of the parallel loop */
     PARALLEL_BYTES = 512 << 10, /* of output; less takes no longer than waking a thread */
     UNCACHED_BYTES = 32 << 20,  /* of all operands; more pushes itself out of the cache */
+    BLOCK_SIDE = 32,
+    LONG_STRIDE = 512, /* elements */
 };
 
 /* The bytes that a view covers: runs of `bytes`, repeated along axes of rising stride. */
@@ -125,8 +127,40 @@ static bool in_step(const art_view *a, const art_view *b)
            !memcmp(a->strides, b->strides, a->rank * sizeof a->strides[0]);
 }
 
-bool art_job_plan(art_job *job, const art_job_request *request)
+/* Makes axes[place] the inner BLOCK_SIDE steps of its axis, and inserts the outer ones at `outer`.
+ */
+static void split_axis(art_job_request *request, size_t *axes, size_t place, size_t outer)
 {
+    const size_t axis = axes[place], added = request->rank++;
+    request->dims[added] = request->dims[axis] / BLOCK_SIDE;
+    request->dims[axis] = BLOCK_SIDE;
+    for (size_t i = 0; i < ART_OPERAND_COUNT; i++) {
+        int64_t *strides = request->operands[i].strides;
+        if (__builtin_mul_overflow(strides[axis], BLOCK_SIDE, &strides[added]))
+            strides[added] = INT64_MAX;
+    }
+    memmove(&axes[outer + 1], &axes[outer], (added - outer) * sizeof *axes);
+    axes[outer] = added;
+}
+
+/* Walks in squares if an input is transposed. It matters for round sizes, where a column's elements
+ * compete for a few sets of the cache; those are also the sizes that divide. */
+static void walk_in_blocks(art_job_request *request, size_t *axes)
+{
+    if (request->rank < 2 || request->rank > ART_ELEMENTWISE_MAX_RANK - 2) return;
+    if (request->dims[axes[0]] % BLOCK_SIDE || request->dims[axes[1]] % BLOCK_SIDE) return;
+    for (size_t i = ART_OPERAND_A; i < ART_OPERAND_COUNT; i++) {
+        const int64_t *strides = request->operands[i].strides;
+        if (strides[axes[1]] != 1 || art_magnitude(strides[axes[0]]) < LONG_STRIDE) continue;
+        split_axis(request, axes, 0, 2);
+        split_axis(request, axes, 1, 3);
+        return;
+    }
+}
+
+bool art_job_plan(art_job *job, const art_job_request *given)
+{
+    art_job_request blocked = *given, *request = &blocked;
     const art_number working = art_number_working(request->promoted);
     *job = (art_job){.args = {.plan = {.operation = request->operation, .working = working},
                               .count = 1,
@@ -149,6 +183,8 @@ bool art_job_plan(art_job *job, const art_job_request *request)
     for (size_t i = 0; i < request->rank; i++) {
         if (steps[i] == 0 && request->dims[i] > 1) return false;
     }
+
+    walk_in_blocks(request, axes);
 
     const art_span *out = &job->spans[ART_OPERAND_OUT];
     job->spans[ART_OPERAND_OUT] = lay_out(&views[ART_OPERAND_OUT], request,

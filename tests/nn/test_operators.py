@@ -172,7 +172,7 @@ OVERLAPS = {
 
 @pytest.mark.parametrize("views", OVERLAPS.values(), ids=list(OVERLAPS))
 def test_inputs_are_read_before_an_overlapping_output_is_written(device, views):
-    storage = Storage(device, random("FLOAT", (400, 400)))
+    storage = Storage(device, random("FLOAT", (512, 512)))
     a, b, out = views(storage.host)
     apply(np.float32(1), *map(storage.tensor, (a, b, out)))
     out[...] = a + b
@@ -196,6 +196,15 @@ def test_work_that_is_shared_between_threads(device, name, threads):
         out = Storage(device, np.zeros_like(a.host))
         apply(np.float32(0.7), a.tensor(), b.tensor(view(b.host)), out.tensor())
         assert_same(out.read(), expected(a.host, view(b.host), np.float32(0.7), name, name))
+
+
+@pytest.mark.parametrize("shape", [(512, 32), (3, 544, 96), (2, 1, 1, 1, 1, 1, 512, 64)])
+def test_a_transposed_input_of_round_sizes(device, shape):
+    storage = Storage(device, random("INT16", shape))
+    b = Storage(device, random("INT8", (*shape[:-2], shape[-1], shape[-2]), 1))
+    view = b.host.swapaxes(-1, -2)
+    apply(np.int8(2), storage.tensor(), b.tensor(view))
+    assert_same(storage.read(), expected(storage.host, view, np.int8(2), "INT16", "INT16"))
 
 
 def test_operands_too_large_for_the_cache(each_isa):
