@@ -9,7 +9,7 @@ import ascendrt as rt
 import numpy as np
 from ascendrt import acl
 from ascendrt._extension import lib
-from harness import Contender, Ratio, best_times, malloc, ok
+from harness import Contender, Ratio, best_times, malloc, ok, upload
 
 CALLS = 1000
 
@@ -35,15 +35,30 @@ def repeated(function: Callable[..., object], *arguments: object) -> Contender:
     return Contender(run, calls=CALLS)
 
 
-def over_a_bare_call(ours: Contender, at_most: float | None = None) -> Ratio:
+def over_a_bare_call(ours: Contender) -> Ratio:
     times = best_times({"ours": ours, "bare": repeated(lib.ascendrt_epoch)})
-    return Ratio(times["ours"] / times["bare"], "a bare cffi call", at_most, None, times["ours"])
+    return Ratio(times["ours"] / times["bare"], "a bare cffi call", seconds=times["ours"])
 
 
-def fill(memset: Callable[..., int], at_most: float | None = None) -> Ratio:
+def wrapper_overhead() -> Ratio:
+    """The same work through the public function and through the cffi function beneath it."""
+    handle, x = ok(rt.aclblasCreate()), upload(np.ones(1000, np.complex64))
+    ok(rt.aclblasCscal(handle, 1000, 1j, x, 1))
+    times = best_times(
+        {
+            "public": repeated(rt.aclblasCscal, handle, 1000, 1j, x, 1),
+            "cffi": repeated(lib.py_aclblasCscal, handle, 1000, 0.0, 1.0, x, 1),
+            "bare": repeated(lib.ascendrt_epoch),
+        }
+    )
+    added = times["public"] - times["cffi"]
+    return Ratio(added / times["bare"], "a bare cffi call", at_most=8, seconds=added)
+
+
+def fill(memset: Callable[..., int]) -> Ratio:
     arguments = malloc(64), 64, 0, 64
     ok(memset(*arguments))
-    return over_a_bare_call(repeated(memset, *arguments), at_most)
+    return over_a_bare_call(repeated(memset, *arguments))
 
 
 def copy_from_numpy() -> Ratio:
@@ -59,7 +74,8 @@ def scale_an_array() -> Ratio:
 
 BENCHMARKS = {
     "import ascendrt": import_time,
-    "aclrtMemset of 64 bytes from Python": partial(fill, rt.aclrtMemset, at_most=8),
+    "Python's checks of the arguments of aclblasCscal": wrapper_overhead,
+    "aclrtMemset of 64 bytes from Python": partial(fill, rt.aclrtMemset),
     "aclrtMemcpy of 64 bytes from a NumPy array": copy_from_numpy,
     "acl.rt.memset of 64 bytes": partial(fill, acl.rt.memset),
     "blas.scal of 1000 complex numbers": scale_an_array,

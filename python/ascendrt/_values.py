@@ -48,7 +48,7 @@ def integer(where: str, value: Any, low: int, high: int, wanted: str = "an integ
     except TypeError:
         raise wrong_type(where, value, wanted) from None
     if not low <= result <= high:
-        raise OverflowError(f"{where}={result}, need {low} to {high}")
+        raise OverflowError(f"{where}={result}, need {low} to {high}") from None
     return result
 
 
@@ -119,7 +119,7 @@ def view(where: str, value: Any, written: bool = False) -> Any:
 
 def memory(where: str, value: Any, size: int, written: bool, keep: Keep) -> int:
     """An address as it is, or that of a buffer which has `size` bytes."""
-    buffer = None if type(value) is int else view(where, value, written)
+    buffer = view(where, value, written)
     if buffer is None:
         return address(where, value, "an address (an int), a contiguous buffer or None")
     if len(buffer) < size:

@@ -19,6 +19,7 @@ class Crossing:
     passes: str = ""  # what Python gives the shim, if not the parameter itself
     shim: tuple[str, ...] = ("uintptr_t",)  # the shim's types for that
     forwards: str = "({type}){0}"  # what the shim gives the function
+    explain: str = ""  # names the argument, if it is the one that cffi found out of range
     on_success: str = ""
     on_failure: str = ""
     returns: str = ""  # the output's annotation
@@ -75,10 +76,7 @@ class Crosser:
     def _unmarked(self) -> Crossing:
         ctype, name = self.ctype, self.name
         if is_integer(ctype):
-            low, high = bounds(self.api, ctype)
-            check = f"if _type({name}) is not int or not {low} <= {name} <= {high}:\n    "
-            convert = self._convert("_values.integer", low, high)
-            return Crossing("SupportsIndex", check + convert, shim=(plain_type(ctype),))
+            return self._integer()
         if ctype.kind == "primitive":
             return Crossing("SupportsFloat", self._convert("_values.real"), shim=("double",))
         if is_complex(ctype):
@@ -110,8 +108,7 @@ class Crosser:
     def mark_address(self) -> Crossing:
         if any(p.mark == "CALLED_ONCE" and p.argument == self.name for p in self._siblings):
             return Crossing("object")
-        check = f"if _type({self.name}) is not int or not 0 <= {self.name} <= {2**64 - 1}:\n    "
-        return Crossing("Address", check + self._convert("_values.address"))
+        return self._unless_int("Address", self._convert("_values.address"))
 
     mark_device = mark_address
 
@@ -151,10 +148,10 @@ class Crosser:
         return Crossing("Scalar", self._convert("_scalars.scalar", source, "_keep"))
 
     def mark_reads(self) -> Crossing:
-        return Crossing("Memory", self._convert("_values.memory", self._length(), False, "_keep"))
+        return self._memory(written=False)
 
     def mark_writes(self) -> Crossing:
-        return Crossing("Memory", self._convert("_values.memory", self._length(), True, "_keep"))
+        return self._memory(written=True)
 
     def mark_keeps(self) -> Crossing:
         crossing = self.mark_reads()
@@ -217,6 +214,24 @@ class Crosser:
     def _convert(self, converter: str, *arguments: object) -> str:
         listed = ", ".join(map(str, (self.where, self.name, *arguments)))
         return f"{self.name} = {converter}({listed})"
+
+    def _unless_int(self, takes: str, convert: str) -> Crossing:
+        """The common argument, an int, passes without a call: cffi checks its range for less."""
+        return Crossing(takes, f"if _type({self.name}) is not int:\n    {convert}", explain=convert)
+
+    def _integer(self) -> Crossing:
+        convert = self._convert("_values.integer", *bounds(self.api, self.ctype))
+        crossing = self._unless_int("SupportsIndex", convert)
+        crossing.shim = (plain_type(self.ctype),)
+        if self.ctype.kind == "enum":  # its shim is wider, so as to take either sign
+            crossing.prepare = crossing.prepare.replace(":", f" or {self.name} >> 30:", 1)
+        return crossing
+
+    def _memory(self, written: bool) -> Crossing:
+        convert = self._convert("_values.memory", self._length(), written, "_keep")
+        crossing = self._unless_int("Memory", convert)
+        crossing.explain = self._convert("_values.address")
+        return crossing
 
     def _output(self, new: str, returns: str, output: str) -> Crossing:
         return Crossing(

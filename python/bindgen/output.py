@@ -100,17 +100,21 @@ def _wrapper(structures: Structures, function: Function, crossings: list[Crossin
     inputs = [f"{python_name(p.name)}: {c.takes}" for p, c in pairs if c.takes]
     arguments = [c.passes or python_name(p.name) for p, c in pairs]
 
-    # Unmarked parameters first, because marks refer to them. A callback last: nothing can then
-    # raise between its registration and the call.
+    # Unmarked parameters first, because marks refer to them. A callback last, and after every
+    # check: nothing can then raise between its registration and the call.
     pairs.sort(key=lambda pair: (bool(pair[0].mark), pair[0].mark == "CALLED_ONCE"))
-    body = [c.prepare for _, c in pairs if c.prepare]
-    call = f"_result = _lib.py_{function.name}({', '.join(arguments)})"
+    registers = any(c.on_failure for c in crossings)
+    body = [(registers and c.explain) or c.prepare for _, c in pairs if c.prepare]
+    handlers = []
+    if not registers and (explanations := [c.explain for c in crossings if c.explain]):
+        handlers += ["except OverflowError:", indent("\n".join([*explanations, "raise"]), "    ")]
     if any("_keep" in line for line in body):
         body.insert(0, "_keep = []")
         queues = any(p.declared.endswith("aclrtStream") for p in function.parameters)
         if queues and any(p.mark in ("READS", "WRITES") for p in function.parameters):
-            call = f"try:\n    {call}\nfinally:\n    _lifetimes.hold(_keep)"
-    body.append(call)
+            handlers += ["finally:", "    if _keep:", "        _lifetimes.hold(_keep)"]
+    call = f"_result = _lib.py_{function.name}({', '.join(arguments)})"
+    body += ["try:", f"    {call}", *handlers] if handlers else [call]
     body += [f"if _result == 0:\n    {c.on_success}" for c in crossings if c.on_success]
     body += [f"if _result != 0:\n    {c.on_failure}" for c in crossings if c.on_failure]
     body.append("if _held:\n    _lifetimes.release()")
@@ -128,7 +132,7 @@ def _result(structures: Structures, function: Function) -> list[tuple[str, str]]
     declared, ctype = function.result.declared, function.result.ctype
     for family in STATUSES:
         if declared == family or (ctype.kind == "enum" and ctype is _type_of(structures, family)):
-            return [("Status", f"_{family}[_result]")]
+            return [("Status", f"_{family}[_result] if _result else _{family}_0")]
     if ctype.kind == "void":
         return []
     return [
@@ -149,7 +153,7 @@ def _constants(api: Api) -> str:
             lines.append(f'{name}: Final[Status] = _{family}.add("{name}", _lib.{name})')
         else:
             lines.append(f"{name}: Final[int] = _lib.{name}")
-    return "\n".join(lines)
+    return "\n".join(lines + [f"_{family}_0 = _{family}[0]" for family in STATUSES])
 
 
 def _signatures(api: Api, functions: list[Function], crossings: list[list[Crossing]]) -> str:
