@@ -18,6 +18,7 @@ static const art_handle_kind executor_kind = {"executor", "aclDestroyAclOpExecut
 typedef struct operands {
     const char *names[ART_OPERAND_COUNT];
     const art_tensor *tensors[ART_OPERAND_COUNT];
+    aclDataType types[ART_OPERAND_COUNT];
     const art_scalar *scalar, *alpha;
 } operands;
 
@@ -53,6 +54,10 @@ static aclnnStatus look_up(const art_operator_call *call, operands *found)
         .scalar = with_scalar ? objects[1] : NULL,
         .alpha = objects[2],
     };
+    for (size_t i = 0; i < ART_OPERAND_COUNT; i++) {
+        if (found->tensors[i]) found->types[i] = found->tensors[i]->type;
+    }
+    if (found->scalar) found->types[ART_OPERAND_B] = found->scalar->type;
     return ACLNN_SUCCESS;
 }
 
@@ -108,12 +113,9 @@ static aclnnStatus resolve_types(const operands *given, art_job_request *request
     art_number types[ART_OPERAND_COUNT];
     for (size_t n = 0; n < ART_OPERAND_COUNT; n++) {
         const size_t i = argument_order[n];
-        const art_tensor *tensor = given->tensors[i];
-        const bool is_scalar = i == ART_OPERAND_B && given->scalar;
         /* Addition has no list of output types: whatever the cast allows will do. */
-        const bool wide_unsigned = is_scalar || (i == ART_OPERAND_OUT && given->alpha);
-        ART_TRY(check_type(given->names[i], is_scalar ? given->scalar->type : tensor->type,
-                           wide_unsigned, &types[i]));
+        const bool wide_unsigned = !given->tensors[i] || (i == ART_OPERAND_OUT && given->alpha);
+        ART_TRY(check_type(given->names[i], given->types[i], wide_unsigned, &types[i]));
         request->operands[i].type = types[i];
     }
     const art_number a = types[ART_OPERAND_A], b = types[ART_OPERAND_B];
@@ -176,12 +178,11 @@ static int64_t aligned_dim(const art_tensor *tensor, size_t axis, size_t rank)
 
 static aclnnStatus resolve_shapes(const operands *given, art_job_request *request)
 {
-    for (size_t n = 0; n < ART_OPERAND_COUNT; n++) {
-        const size_t i = argument_order[n];
-        if (given->tensors[i]) ART_TRY(check_shape(given->names[i], given->tensors[i]));
-    }
     const art_tensor *a = given->tensors[ART_OPERAND_A], *out = given->tensors[ART_OPERAND_OUT];
     const art_tensor *b = given->scalar ? a : given->tensors[ART_OPERAND_B];
+    ART_TRY(check_shape(given->names[ART_OPERAND_A], a));
+    ART_TRY(check_shape(given->names[ART_OPERAND_B], b));
+    ART_TRY(check_shape(given->names[ART_OPERAND_OUT], out));
     const size_t rank = request->rank = art_max(a->rank, b->rank);
     int64_t shape[ART_ELEMENTWISE_MAX_RANK];
     for (size_t axis = 0; axis < rank; axis++) {
