@@ -289,7 +289,10 @@ for name, flag in (("aclrtValueWrite", 1), ("aclrtValueWait", 4)):
     row(name, ("device", 0, 0, "stream"), null("devAddr"), STREAM, when(107000, flag=flag),
         when(107000, devAddr="pinned"), when(107000, devAddr="pageable"), QUEUE)
 
-# Built-in tasks
+# Kernels and built-in tasks
+row("ascendrtLaunchKernel", (None, "kernel", 1, "stream", "devices", 8, None, 0),
+    null("kernel", "args"), zero("numBlocks"), STREAM, when(107000, numBlocks=65536),
+    when(100000, numSpans=1), when(100000, spans="out", numSpans=1), QUEUE)
 row("aclrtReduceAsync", ("device", "device2", 32, 10, 0, "stream", None), null("dst", "src"),
     when(100000, reserve="out"), when(100000, type=11), STREAM, when(107000, count=0),
     when(107000, kind=9), when(107000, kind=14), when(107000, count=2**32 + 4), CONTEXT, OWNER,

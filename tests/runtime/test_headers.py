@@ -145,3 +145,9 @@ def test_what_programs_expect_beyond_the_tables(tmp_path):
     sparse += [f"decltype(aclsparse{c}) *{c};" for c in calls if f"aclsparse{c}" in known]
     blas = [*include("cann_ops_blas.h"), "FILE *from_stdio;"]
     assert compiles(tmp_path, "c++11", runtime, sparse, blas)
+
+
+def test_the_page_of_functions_lists_each_export_once():
+    page = (ROOT / "docs/functions.md").read_text(encoding="utf-8")
+    listed = re.findall(r"`(\w+)`", page)
+    assert sorted(listed) == sorted(name for name in exports() if not name.startswith("ascendrt_"))
