@@ -16,13 +16,12 @@ enum {
  * through memory costs more than a sequential pass does, so it gets help sooner. */
 enum { PREFETCH_HOPS_FROM = 7 << 20, STREAM_HOPS_FROM = 11 << 20, STREAM_FROM = 30 << 20 };
 
-/* The bytes in a line from which the processor prefetches it unaided, and from which most of its
- * cache lines are written whole. */
-enum { SEQUENTIAL_BYTES = 4096, STREAMED_BYTES = 256 };
+enum { SEQUENTIAL_BYTES = 4096 }; /* in a line, for the processor to prefetch it unaided */
 
 /* The least that a tile takes of an operand. */
 enum {
     PARALLEL_RUN = 512,       /* elements of each line */
+    STREAMED_RUN_BITS = 4096, /* of each line of C instead, if it is streamed directly */
     CROSSED_RUN_BITS = 2048,  /* of each line; the next tile carries on where this one stops */
     CROSSED_BLOCK_BITS = 512, /* across the lines, to fill a vector when they are transposed */
     TILED_RUN_BITS = 8192,    /* of each block */
@@ -68,9 +67,21 @@ static void choose_cache_policy(art_transform_plan *plan, art_matrix *const *ope
         hops |= line_bytes(matrix) < SEQUENTIAL_BYTES;
     }
     const bool in_place = plan->data.c == plan->data.a || plan->data.c == plan->data.b;
-    const bool short_lines = c->order == ART_LINEAR && line_bytes(c) < STREAMED_BYTES;
+    const bool short_lines = c->order == ART_LINEAR && line_bytes(c) < ART_STREAMED_BYTES;
     plan->prefetch = hops && traffic >= PREFETCH_HOPS_FROM;
     plan->stream = traffic >= (hops ? STREAM_HOPS_FROM : STREAM_FROM) && !in_place && !short_lines;
+}
+
+/* A plain transpose can skip the buffer, but then scatters its writes. That works within the cache,
+ * and past it if they fill whole cache lines. */
+static bool can_be_direct(const art_transform_plan *plan)
+{
+    const art_matrix *c = &plan->transform.c;
+    if (!art_transform_keeps_codes(&plan->transform) || !plan->transform.a.crossed ||
+        c->order != ART_LINEAR)
+        return false;
+    if (plan->stream) return ((uintptr_t)plan->data.c | c->stride) % ART_CACHE_LINE == 0;
+    return !plan->prefetch && !art_lines_collide(16, c->stride);
 }
 
 /* A tile gives each operand runs of memory long enough to be read or written at full speed. It then
@@ -89,7 +100,8 @@ static void choose_tiles(art_transform_plan *plan, art_matrix *const *operands, 
         else if (matrix->crossed)
             lines = art_max(lines, CROSSED_RUN_BITS / bits);
         else
-            length = art_max(length, PARALLEL_RUN);
+            length = art_max(length, plan->direct && plan->stream ? STREAMED_RUN_BITS / bits
+                                                                  : PARALLEL_RUN);
     }
     const size_t elements = INPUT_BITS / input_bits;
     plan->lines_first = a->crossed == (a->order == ART_LINEAR);
@@ -131,6 +143,7 @@ void art_lt_compute(art_transform transform, art_transform_data data)
     plan->transform.c.crossed = false;
     join_lines(operands, count);
     choose_cache_policy(plan, operands, count);
+    plan->direct = can_be_direct(plan);
     choose_tiles(plan, operands, count);
 
     work.tiles = art_plan_tiles(plan);

@@ -45,7 +45,7 @@ ART_INLINE vu32 vf32_narrow_to_bf16(vf32 value)
 {
     const vu32 bits = (vu32)value;
     const vu32 rounded = bits + 0x7FFFU + (bits >> 16 & 1U);
-    return vu32_select(vf32_is_nan(value), bits | 0x00400000U, rounded);
+    return vu32_if_nan(value, bits | 0x00400000U, rounded);
 }
 
 ART_INLINE void vf32_store_bf16(void *to, vf32 value)

@@ -154,6 +154,17 @@ ART_INLINE vu32 vu32_select(vi32 mask, vu32 yes, vu32 no)
 #endif
 }
 
+/* `yes` where `value` is NaN. AVX-512 needs no vector of ones and zeros for it. */
+ART_INLINE vu32 vu32_if_nan(vf32 value, vu32 yes, vu32 no)
+{
+#if defined(ART_X86) && ART_VECTOR_BYTES == 64
+    const __mmask16 nan = _mm512_cmp_ps_mask(value, value, _CMP_UNORD_Q);
+    return (vu32)_mm512_mask_mov_epi32((__m512i)no, nan, (__m512i)yes);
+#else
+    return vu32_select(vf32_is_nan(value), yes, no);
+#endif
+}
+
 /* Loads ART_LANES 16-bit values and extends them with zeros. */
 ART_INLINE vu32 vu32_load_u16(const void *from)
 {

@@ -68,6 +68,7 @@ typedef struct art_transform_plan {
     bool lines_first; /* the next tile has the next lines, and not the next positions */
     bool prefetch;    /* the inputs are not in the cache */
     bool stream;      /* C is written past it */
+    bool direct;      /* A is transposed straight into C, which is aligned if it is streamed */
 } art_transform_plan;
 
 /* A part of a matrix. */
@@ -76,7 +77,11 @@ typedef struct art_tile {
     size_t lines, length;
 } art_tile;
 
-enum { ART_TRANSFORM_SCRATCH_BYTES = 2 << 20 };
+enum {
+    ART_TRANSFORM_SCRATCH_BYTES = 2 << 20,
+    ART_CACHE_LINE = 64,
+    ART_STREAMED_BYTES = 256, /* the shortest run that is worth writing past the cache */
+};
 
 typedef struct art_transform_kernels {
     /* Computes `count` tiles, and touches real elements only. `scratch` is aligned to a page. */
@@ -157,6 +162,13 @@ static inline size_t art_matrix_blocks(const art_matrix *matrix)
     return matrix->order == ART_LINEAR ? matrix->lines : art_ceil_div(matrix->length, ART_STRIP);
 }
 
+/* Whether this many lines, a stride apart, would push each other out of the first cache. */
+static inline bool art_lines_collide(size_t lines, size_t stride)
+{
+    enum { WAYS = 8, WAY_BYTES = 4096 };
+    return lines * art_min(stride & -stride, WAY_BYTES) > WAYS * WAY_BYTES;
+}
+
 static inline size_t art_plan_tiles(const art_transform_plan *plan)
 {
     const art_matrix *c = &plan->transform.c;
@@ -182,12 +194,18 @@ static inline art_tile art_input_tile(const art_matrix *input, art_tile tile)
     return input->crossed ? (art_tile){tile.position, tile.line, tile.length, tile.lines} : tile;
 }
 
-/* Whether the result has the codes of A. Only the NaNs of E4M3 change: they all become 0x7F. */
+/* Whether the result has the values of A. */
 static inline bool art_transform_only_moves(const art_transform *transform)
 {
     const art_format format = transform->c.format;
     return !transform->with_b && transform->a.format == format &&
            art_scale_is_one(format, transform->alpha);
+}
+
+/* And its codes too, which is not so for E4M3: both its NaNs become 0x7F. */
+static inline bool art_transform_keeps_codes(const art_transform *transform)
+{
+    return art_transform_only_moves(transform) && transform->c.format != ART_E4M3;
 }
 
 #endif

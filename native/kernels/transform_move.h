@@ -5,7 +5,7 @@
 #include "kernels/simd_bytes.h"
 #include "kernels/transform.h"
 
-enum { CACHE_LINE = 64 };
+enum { CACHE_LINE = ART_CACHE_LINE };
 
 /* Calls an inline function with the element's bits as a constant first argument. */
 #define WITH_BITS(format, function, ...)       \
@@ -36,6 +36,15 @@ ART_INLINE size_t strips_in(size_t length)
 ART_INLINE size_t padded(size_t bytes)
 {
     return ((bytes + CACHE_LINE - 1) / CACHE_LINE | 1) * CACHE_LINE;
+}
+
+/* A window on the matrix itself, which is linear or stacked. */
+ART_INLINE window own_window(size_t bits, const art_matrix *matrix, const uint8_t *base,
+                             art_tile part)
+{
+    uint8_t *first = (uint8_t *)base + art_matrix_offset(matrix, part.line, part.position);
+    if (matrix->order == ART_LINEAR) return (window){first, matrix->stride, strip_bytes(bits)};
+    return (window){first, strip_bytes(bits), matrix->stride};
 }
 
 /* A buffer that is contiguous the way that `matrix` is: along lines, or down columns of strips. */
@@ -194,73 +203,6 @@ ART_INLINE art_tile column_of(art_tile tile, size_t index)
     tile.position += index * ART_STRIP;
     tile.length = left < ART_STRIP ? left : ART_STRIP;
     return tile;
-}
-
-/* Copies `count` elements of `size` bytes that lie at regular distances. */
-ART_INLINE void copy_elements(size_t size, uint8_t *to, size_t to_step, const uint8_t *from,
-                              size_t from_step, size_t count)
-{
-#pragma GCC unroll 4
-    for (size_t i = 0; i < count; i++) memcpy(to + i * to_step, from + i * from_step, size);
-}
-
-/* Transposes an element at a time, along the longer side. */
-ART_INLINE void transpose_elements(size_t size, uint8_t *to, size_t to_pitch, const uint8_t *from,
-                                   size_t from_pitch, size_t lines, size_t length)
-{
-    if (lines < length) {
-        for (size_t i = 0; i < lines; i++)
-            copy_elements(size, to + i * size, to_pitch, from + i * from_pitch, size, length);
-    } else {
-        for (size_t i = 0; i < length; i++)
-            copy_elements(size, to + i * to_pitch, size, from + i * size, from_pitch, lines);
-    }
-}
-
-/* Transposes as many lines of 16 bytes as a vector has elements. Each round of zips rotates the
- * bits of (line, position) by one, so that in the end the two have changed places. */
-ART_INLINE void transpose_vectors(size_t size, vu8 *vectors, uint8_t *to, size_t to_pitch)
-{
-    const size_t count = 16 / size;
-    ART_UNROLLED
-    for (size_t round = count; round > 1; round /= 2) {
-        vu8 zipped[16];
-        ART_UNROLLED
-        for (size_t i = 0; i < count / 2; i++)
-            vu8_zip(&zipped[2 * i], vectors[i], vectors[i + count / 2], size);
-        ART_UNROLLED
-        for (size_t i = 0; i < count; i++) vectors[i] = zipped[i];
-    }
-    ART_UNROLLED
-    for (size_t i = 0; i < count; i++) vf32_store(to + i * to_pitch, (vf32)vectors[i]);
-}
-
-ART_INLINE void transpose_block(size_t bits, uint8_t *to, size_t to_pitch, const uint8_t *from,
-                                size_t from_pitch)
-{
-    vu8 vectors[16];
-    if (bits >= 8) {
-        const size_t count = 128 / bits;
-        ART_UNROLLED
-        for (size_t i = 0; i < count; i++)
-            vectors[i] = vu8_load_strided(from + i * from_pitch, count * from_pitch);
-        transpose_vectors(bits / 8, vectors, to, to_pitch);
-        return;
-    }
-    /* Two lines trade nibbles, which leaves a block of bytes for the even positions and one for
-     * the odd. */
-    vu8 odd[16];
-    ART_UNROLLED
-    for (size_t i = 0; i < 16; i++) {
-        const vu16 first = (vu16)vu8_load_strided(from + 2 * i * from_pitch, 32 * from_pitch);
-        const vu16 second =
-            (vu16)vu8_load_strided(from + (2 * i + 1) * from_pitch, 32 * from_pitch);
-        const vu16 trade = (first >> 4 ^ second) & 0x0F0F;
-        vectors[i] = (vu8)(first ^ trade << 4);
-        odd[i] = (vu8)(second ^ trade);
-    }
-    transpose_vectors(1, vectors, to, 2 * to_pitch);
-    transpose_vectors(1, odd, to + to_pitch, 2 * to_pitch);
 }
 
 #endif

@@ -106,7 +106,7 @@ static uint32_t combine(const art_transform *transform, uint32_t a, uint32_t b)
 static void transform_tile(const art_transform_plan *plan, art_tile tile)
 {
     const art_transform *transform = &plan->transform;
-    const bool keeps_codes = art_transform_only_moves(transform) && transform->c.format != ART_E4M3;
+    const bool keeps_codes = art_transform_keeps_codes(transform);
     for (size_t line = tile.line; line < tile.line + tile.lines; line++) {
         for (size_t position = tile.position; position < tile.position + tile.length; position++) {
             const uint32_t a = load(&transform->a, plan->data.a, line, position);

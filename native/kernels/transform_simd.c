@@ -5,8 +5,7 @@
  * input itself where it is laid out as C is, and otherwise a buffer that is gathered, and
  * transposed if need be. One loop then widens, combines and narrows strips in the order of C's
  * memory. */
-#include "kernels/transform_lookahead.h"
-#include "kernels/transform_move.h"
+#include "kernels/transform_gather.h"
 #include "kernels/transform_strip.h"
 
 enum {
@@ -14,7 +13,6 @@ enum {
     BUFFER_BYTES = 3 * PANEL_BYTES, /* padding at most triples a line */
     NARROW_PANEL_LINES = 128,       /* lines shorter than a strip need company to pay for a panel */
     EDGE_LINES_AHEAD = 16,
-    THIN = 7,        /* a side up to this would leave most of a transposed block empty */
     RUN_STRIPS = 32, /* the most that are combined at a time; a period of every order */
     WIDE_BYTES = ART_STRIP * 4,
     RUN_BYTES = RUN_STRIPS * WIDE_BYTES,
@@ -22,7 +20,7 @@ enum {
 
 typedef struct pipeline {
     art_transform_plan plan;
-    bool only_moves;
+    bool only_moves, keeps_codes;
     lookahead ahead;
     _Alignas(CACHE_LINE) uint8_t wide[RUN_BYTES], combined[RUN_BYTES + 2 * CACHE_LINE],
         permuted[RUN_BYTES];
@@ -32,90 +30,16 @@ typedef struct pipeline {
 _Static_assert(sizeof(pipeline) <= ART_TRANSFORM_SCRATCH_BYTES,
                "the buffers fit the scratch memory");
 
-/* A window on the matrix itself, which is linear or stacked. */
-ART_INLINE window own_window(size_t bits, const art_matrix *matrix, const uint8_t *base,
-                             art_tile part)
-{
-    uint8_t *first = (uint8_t *)base + art_matrix_offset(matrix, part.line, part.position);
-    if (matrix->order == ART_LINEAR) return (window){first, matrix->stride, strip_bytes(bits)};
-    return (window){first, strip_bytes(bits), matrix->stride};
-}
-
-/* Copies a part of an input, in the input's own coordinates, to a buffer. */
-ART_INLINE void gather(size_t bits, const art_matrix *matrix, const uint8_t *base, art_tile part,
-                       window to, lookahead *ahead)
-{
-    const uint8_t *from = base + art_matrix_offset(matrix, part.line, part.position);
-    const size_t stride = matrix->stride, strips = strips_in(part.length);
-    if (matrix->order == ART_LINEAR) {
-        const size_t bytes = (part.length * bits + 7) / 8;
-        for (size_t line = 0; line < part.lines; line++, from += stride) {
-            copy_bytes(to.base + line * to.line_pitch, from, bytes);
-            if (ahead) advance(ahead, strips);
-        }
-        return;
-    }
-    for (size_t index = 0; index < strips; index++, from += stride) {
-        const art_tile column = column_of(part, index);
-        const size_t solid = solid_lines(matrix->order, column);
-        uint8_t *buffer = to.base + index * to.strip_pitch;
-        permute_strips(bits, matrix->order, false, buffer, from, solid);
-        if (solid < column.lines) move_ragged(matrix, false, buffer, base, column);
-        if (ahead) advance(ahead, column.lines);
-    }
-}
-
-/* Whether this many lines, a stride apart, would push each other out of the first cache. */
-ART_INLINE bool collide(size_t lines, size_t stride)
-{
-    enum { WAYS = 8, WAY_BYTES = 4096 };
-    return lines * art_min(stride & -stride, WAY_BYTES) > WAYS * WAY_BYTES;
-}
-
-/* Transposes a band of the input's lines at a time. Only whole blocks come straight from the input:
- * at the edges, some bytes that mean nothing move from one buffer to another. */
-ART_INLINE void gather_crossed(size_t bits, pipeline *pipe, const art_matrix *matrix,
-                               const uint8_t *base, art_tile part, window to)
-{
-    if (bits >= 8 && matrix->order == ART_LINEAR && art_min(part.lines, part.length) <= THIN) {
-        const window from = own_window(bits, matrix, base, part);
-        transpose_elements(bits / 8, to.base, to.line_pitch, from.base, from.line_pitch, part.lines,
-                           part.length);
-        return;
-    }
-    const size_t block_lines = ART_VECTOR_BYTES * 8 / bits, block_length = 128 / bits;
-    const size_t band_lines = art_max(block_lines, ART_STRIP);
-    const bool direct = part.length % block_length == 0 &&
-                        (matrix->order == ART_STACKED ||
-                         (matrix->order == ART_LINEAR && !collide(block_lines, matrix->stride)));
-    const window buffer = buffer_window(pipe->band, matrix->order, bits, band_lines, part.length);
-    for (size_t done = 0; done < part.lines; done += band_lines) {
-        const art_tile band = {part.line + done, part.position,
-                               art_min(band_lines, part.lines - done), part.length};
-        window from = buffer;
-        if (direct && band.lines % block_lines == 0)
-            from = own_window(bits, matrix, base, band);
-        else
-            gather(bits, matrix, base, band, buffer, NULL);
-
-        for (size_t line = 0; line < band.lines; line += block_lines) {
-            uint8_t *out = to.base + (done + line) * bits / 8;
-            for (size_t position = 0; position < band.length; position += block_length) {
-                const uint8_t *in = from.base + line * from.line_pitch +
-                                    position / ART_STRIP * from.strip_pitch +
-                                    position % ART_STRIP * bits / 8;
-                transpose_block(bits, out + position * to.line_pitch, to.line_pitch, in,
-                                from.line_pitch);
-                if (bits < 16) advance(&pipe->ahead, block_lines * block_length / ART_STRIP);
-            }
-            if (bits >= 16) advance(&pipe->ahead, block_lines * band.length / ART_STRIP);
-        }
-    }
-}
-
 ART_INLINE bool is_laid_out_as(const art_matrix *input, const art_matrix *c)
 {
     return !input->crossed && input->order == c->order && c->order <= ART_STACKED;
+}
+
+static void transpose(pipeline *pipe, const art_matrix *input, const uint8_t *base, art_tile panel,
+                      window to)
+{
+    WITH_BITS(input->format, gather_crossed, false, input, base, art_input_tile(input, panel), to,
+              pipe->band, &pipe->ahead);
 }
 
 static window fetch(pipeline *pipe, const art_matrix *input, const uint8_t *base, art_tile panel,
@@ -126,8 +50,7 @@ static window fetch(pipeline *pipe, const art_matrix *input, const uint8_t *base
         return own_window(bits, input, base, panel);
     if (input->crossed) {
         const window to = buffer_window(buffer, ART_LINEAR, bits, panel.lines, panel.length);
-        WITH_BITS(input->format, gather_crossed, pipe, input, base, art_input_tile(input, panel),
-                  to);
+        transpose(pipe, input, base, panel, to);
         return to;
     }
     const window to = buffer_window(buffer, input->order, bits, panel.lines, panel.length);
@@ -217,19 +140,17 @@ ART_INLINE void produce(size_t bits, pipeline *pipe, uint8_t *to, walk a, walk b
 /* Whether a walk over A is the result already. */
 ART_INLINE bool is_result(size_t bits, const pipeline *pipe, walk a)
 {
-    return pipe->only_moves && a.step == strip_bytes(bits) &&
-           pipe->plan.transform.c.format != ART_E4M3;
+    return pipe->keeps_codes && a.step == strip_bytes(bits);
 }
 
 /* Writes strips in a row to C. Short runs let reads, arithmetic and writes overlap. Streaming holds
  * back the start of a cache line until the next run has completed it. */
 ART_INLINE void write_strips(size_t bits, pipeline *pipe, uint8_t *to, walk a, walk b, size_t count)
 {
-    const size_t run = pipe->plan.prefetch ? RUN_STRIPS / 2 : RUN_STRIPS;
     const uint8_t *ready = is_result(bits, pipe, a) ? a.at : NULL;
     size_t held = 0;
     while (count) {
-        const size_t now = art_min(run, count);
+        const size_t now = art_min(RUN_STRIPS, count);
         count -= now;
         advance(&pipe->ahead, now);
         if (!pipe->plan.stream) {
@@ -311,10 +232,28 @@ ART_INLINE void write_panel(size_t bits, pipeline *pipe, art_tile panel, window 
         write_column(bits, pipe, column_of(panel, index), down(a, 0, index), down(b, 0, index));
 }
 
+static void transpose_directly(pipeline *pipe, art_tile panel)
+{
+    const art_transform_plan *plan = &pipe->plan;
+    const art_matrix *a = &plan->transform.a, *c = &plan->transform.c;
+    const window to = own_window(art_format_bits(c->format), c, plan->data.c, panel);
+    if (!plan->stream) {
+        transpose(pipe, a, plan->data.a, panel, to);
+        return;
+    }
+    WITH_BITS(a->format, gather_crossed, true, a, plan->data.a, art_input_tile(a, panel), to,
+              pipe->band, &pipe->ahead);
+}
+
 /* A panel has whole strips, or else only one short strip of each line. */
 static void transform_panel(pipeline *pipe, art_tile panel)
 {
     const art_transform *transform = &pipe->plan.transform;
+    if (pipe->plan.direct && panel.lines % ART_STRIP == 0 &&
+        panel.length % block_lines(art_format_bits(transform->c.format)) == 0) {
+        transpose_directly(pipe, panel);
+        return;
+    }
     const window a = fetch(pipe, &transform->a, pipe->plan.data.a, panel, pipe->a);
     const window b =
         transform->with_b ? fetch(pipe, &transform->b, pipe->plan.data.b, panel, pipe->b) : a;
@@ -331,12 +270,10 @@ static size_t lines_to_use(const art_matrix *input)
 static void transform_tile(pipeline *pipe, art_tile tile)
 {
     const art_transform *transform = &pipe->plan.transform;
-    const size_t lines = tile.length < ART_STRIP
-                             ? NARROW_PANEL_LINES
-                             : art_max(lines_to_use(&transform->a),
-                                       transform->with_b ? lines_to_use(&transform->b) : 0);
-    const size_t bits = art_max(art_format_bits(transform->a.format),
-                                transform->with_b ? art_format_bits(transform->b.format) : 0);
+    const art_matrix *a = &transform->a, *b = transform->with_b ? &transform->b : a;
+    const size_t bits = art_max(art_format_bits(a->format), art_format_bits(b->format));
+    const size_t lines =
+        tile.length < ART_STRIP ? NARROW_PANEL_LINES : art_max(lines_to_use(a), lines_to_use(b));
     const size_t longest = PANEL_BYTES * 8 / bits / lines;
     const size_t whole = tile.length - tile.length % ART_STRIP;
     for (size_t line = 0; line < tile.lines; line += lines) {
@@ -356,10 +293,11 @@ static void transform_tiles(const art_transform_plan *plan, size_t first, size_t
     pipeline *pipe = scratch;
     pipe->plan = *plan;
     pipe->only_moves = art_transform_only_moves(transform);
+    pipe->keeps_codes = art_transform_keeps_codes(transform);
     pipe->ahead.pace = 0;
 
-    /* Each strip is work once when it is written, and once for each input that is gathered. */
-    const size_t passes = 1 + !is_laid_out_as(&transform->a, &transform->c) +
+    /* Each strip is work once for each input that is gathered, and once more to be written. */
+    const size_t passes = !plan->direct + !is_laid_out_as(&transform->a, &transform->c) +
                           (transform->with_b && !is_laid_out_as(&transform->b, &transform->c));
     art_tile tile = art_plan_tile(plan, first);
     for (size_t index = first; index < first + count; index++) {

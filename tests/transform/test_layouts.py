@@ -71,6 +71,8 @@ def test_every_pair_of_orders_matches_the_model(each_isa):
 # Large enough for threads and, but for the last two, for prefetching or writing past the cache.
 LARGE = {
     "aligned transpose": ((2048, 768), "F32 COL", "F32 COL T"),
+    "aligned with edges": ((1696, 1741), "F16 COL", "F16 COL32 N"),
+    "aligned bytes": ((2368, 2501), "I8 COL", "I8 ROW N"),
     "ragged sum": ((1001, 999), "F32 ROW", "F32 COL N", "F32 ROW N"),
     "one long line": ((1701, 1601), "F32 COL", "F32 COL N", "F32 ROW T"),
     "padded copy": ((901, 1801), "I32 COL", "I32 COL N"),
