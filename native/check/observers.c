@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "ascendrt.h"
-#include "check/finding.h"
+#include "check/leaks.h"
 #include "runtime/settings.h"
 
 void art_observe(const art_observer *observer)
@@ -15,20 +15,33 @@ void art_observe(const art_observer *observer)
 
 void art_observers_start(art_text *error)
 {
-    art_findings_start(error);
+    art_observe(art_checker_start(error));
+    art_settings.checking = art_observers[0] != NULL;
+    art_observe(art_timeline_start(error));
     art_observe(art_injection_start(error));
+}
+
+static void conclude(void)
+{
+    if (!art_settings.checking) return;
+    art_report_all_leaks();
+    art_findings_print_repeats();
 }
 
 void art_observers_stop(art_ending ending)
 {
-    if (ending == ART_ENDING_EXIT) return;
-    art_findings_reset();
+    art_timeline_stop(ending);
+    if (ending == ART_ENDING_EXIT) {
+        conclude();
+        return;
+    }
+    art_checker_stop();
     memset((void *)art_observers, 0, sizeof art_observers);
 }
 
 aclError ascendrtCheckLeaks(void)
 {
     ART_ENTER(ACL_ERROR_INTERNAL_ERROR);
-    art_findings_print_repeats();
+    conclude();
     return ACL_SUCCESS;
 }

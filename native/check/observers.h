@@ -4,7 +4,12 @@
 
 #include "runtime/observer.h"
 
+const art_observer *art_checker_start(art_text *error);
 const art_observer *art_injection_start(art_text *error);
+const art_observer *art_timeline_start(art_text *error);
+
+void art_checker_stop(void);
+void art_timeline_stop(art_ending how);
 
 /* Adds the observer, unless it is NULL or there already. */
 void art_observe(const art_observer *observer);

@@ -26,7 +26,7 @@ typedef struct art_observer {
     void (*started)(art_task *task);
     void (*ended)(art_task *task);
     void (*stream_closed)(art_stream *stream);
-    void (*signal_set)(art_signal *signal, const art_task *setter); /* NULL: the host set it */
+    void (*signal_set)(art_signal *signal, const art_task *setter);
     void (*signal_freed)(art_signal *signal);
 
     /* The host has learnt that the stream's finished tasks are done, or that the signal is set. */

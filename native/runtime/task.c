@@ -6,9 +6,9 @@
 
 #include "os/vm.h"
 #include "runtime/binding.h"
+#include "runtime/device.h"
 #include "runtime/memory.h"
 #include "runtime/observer.h"
-#include "runtime/queue.h"
 #include "runtime/state.h"
 
 enum { ARGS_ALIGNMENT = 16, TEMPORARY_ALIGNMENT = 64 };
@@ -202,6 +202,8 @@ void art_signal_set(art_signal *signal, const art_task *setter)
     if (signal->set) return;
     signal->set = true;
     signal->time = art_now();
+    signal->device = setter->stream->context->device;
+    signal->stream = setter->stream->id;
     ART_NOTIFY(signal_set, signal, setter);
     art_wake_streams(&signal->parked);
 }

@@ -18,6 +18,8 @@ typedef struct art_signal {
     bool set;
     bool once;       /* one known task sets it, and it stays set */
     uint64_t time;   /* when it was set */
+    int device;      /* and the stream, that set it */
+    uint32_t stream;
     art_list parked; /* streams */
     void *note;      /* the checker's */
 } art_signal;
@@ -45,6 +47,7 @@ struct art_task {
     art_stream *stream; /* NULL for one that runs on the host, or that has left */
     uint64_t number;
     uint64_t began;      /* when a thread began to work on it */
+    uint64_t started_at; /* the timeline's */
     uint64_t not_before; /* it starts no earlier, unless the host waits */
     art_site site;
     const char *name;
