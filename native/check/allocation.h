@@ -37,7 +37,8 @@ static inline art_allocation *art_allocation_of(const art_block *block)
 /* A task's part in a report. */
 static inline art_party art_party_of(const art_task *task, const char *label, const char *argument)
 {
-    return (art_party){label, task->site, argument, task->stream ? (int)task->stream->id : ART_ON_HOST};
+    return (art_party){label, task->site, argument,
+                       task->stream ? (int)task->stream->id : ART_ON_HOST};
 }
 
 #endif

@@ -48,49 +48,77 @@ static void freed(art_block *block)
 {
     if (block->arena->kind == ART_PINNED_MEMORY) art_pinned_forget(block);
     if (block->state == ART_BLOCK_RECLAIMED) art_report_leaked_block(block);
-    if (block->state == ART_BLOCK_RECLAIMED || block->internal || !block->note || art_check_free(block->note)) return;
+    if (block->state == ART_BLOCK_RECLAIMED || block->internal || !block->note ||
+        art_check_free(block->note))
+        return;
     const art_task *task;
     size_t index;
     if (block->holders == 1 || !art_find_unstamped_use(block, &task, &index)) return;
     const art_span *span = &task->spans[index];
     const size_t offset = offset_in(block, span->base);
-    art_report_early_free(block, art_party_of(task, label_of(span->access), span->name), (art_range){offset, art_size_add(offset, span->extent)});
+    art_report_early_free(block, art_party_of(task, label_of(span->access), span->name),
+                          (art_range){offset, art_size_add(offset, span->extent)});
 }
 
 static art_party party_of_free(const art_block *block)
 {
-    return block && block->state != ART_BLOCK_LIVE ? (art_party){"freed", block->freed_at, NULL, ART_ON_HOST} : (art_party){0};
+    return block && block->state != ART_BLOCK_LIVE
+               ? (art_party){"freed", block->freed_at, NULL, ART_ON_HOST}
+               : (art_party){0};
 }
 
 static void bad_free(const art_block *block, const char *cause)
 {
-    const art_mistake mistake = {ART_BAD_FREE, block, .here = {"free", art_current_call()->site, NULL, ART_ON_HOST}, .other = party_of_free(block),
-                                 .fix = "free each allocation once, by the address that it gave, with the call of its family"};
+    const art_mistake mistake = {
+        ART_BAD_FREE, block, .here = {"free", art_current_call()->site, NULL, ART_ON_HOST},
+        .other = party_of_free(block),
+        .fix =
+            "free each allocation once, by the address that it gave, with the call of its family"};
     art_report(&mistake, "the pointer %s", cause);
 }
 
 /* Returns whether the bytes can be followed further: they are in a live block, padding included. */
-static bool check_bounds(const art_task *task, const art_block *block, const char *argument, unsigned access, size_t offset, size_t extent)
+static bool check_bounds(const art_task *task, const art_block *block, const char *argument,
+                         unsigned access, size_t offset, size_t extent)
 {
     const art_party use = art_party_of(task, label_of(access), argument);
     if (block->state != ART_BLOCK_LIVE && block->freed_after >= task->number) {
-        if (block->state == ART_BLOCK_FREED) art_report_early_free(block, use, (art_range){offset, art_size_add(offset, extent)});
+        if (block->state == ART_BLOCK_FREED)
+            art_report_early_free(block, use, (art_range){offset, art_size_add(offset, extent)});
         return false;
     }
     if (block->state != ART_BLOCK_LIVE) {
-        const art_mistake mistake = {ART_USE_AFTER_FREE, block, offset, extent, use, party_of_free(block), .fix = "free the memory after its last use"};
-        art_report(&mistake, "%s uses memory that %s", task->name, block->state == ART_BLOCK_FREED ? "was freed" : "went with the reset of its device");
+        const art_mistake mistake = {ART_USE_AFTER_FREE,
+                                     block,
+                                     offset,
+                                     extent,
+                                     use,
+                                     party_of_free(block),
+                                     .fix = "free the memory after its last use"};
+        art_report(&mistake, "%s uses memory that %s", task->name,
+                   block->state == ART_BLOCK_FREED ? "was freed"
+                                                   : "went with the reset of its device");
         return false;
     }
     const size_t end = art_size_add(offset, extent);
     if (end <= block->size) return true;
-    const art_mistake mistake = {ART_OUT_OF_BOUNDS, block, offset, extent, use,
-                                 .cause = end <= block->padded ? "hardware hides this, since the overrun stays inside the allocation's padding" : NULL,
-                                 .fix = "check that the allocation's size is in bytes, not elements, and counts every stride"};
+    const art_mistake mistake = {
+        ART_OUT_OF_BOUNDS,
+        block,
+        offset,
+        extent,
+        use,
+        .cause =
+            end <= block->padded
+                ? "hardware hides this, since the overrun stays inside the allocation's padding"
+                : NULL,
+        .fix =
+            "check that the allocation's size is in bytes, not elements, and counts every stride"};
     if ((ptrdiff_t)offset < 0)
         art_report(&mistake, "%s starts %zu bytes before an allocation", task->name, 0 - offset);
     else
-        art_report(&mistake, "%s needs %zu bytes, but %zu were allocated: it goes %zu past the end", task->name, end, block->size, end - block->size);
+        art_report(&mistake, "%s needs %zu bytes, but %zu were allocated: it goes %zu past the end",
+                   task->name, end, block->size, end - block->size);
     return end <= block->padded;
 }
 
@@ -99,7 +127,9 @@ static void submitted(art_task *task)
     for (size_t i = 0; i < task->span_count; i++) {
         const art_span *span = &task->spans[i];
         const art_block *block = span->extent ? art_block_find(span->base) : NULL;
-        if (block) check_bounds(task, block, span->name, span->access, offset_in(block, span->base), span->extent);
+        if (block)
+            check_bounds(task, block, span->name, span->access, offset_in(block, span->base),
+                         span->extent);
     }
     art_order_submitted(task);
     art_pinned_submitted(task);
@@ -147,11 +177,15 @@ static void ended(art_task *task)
     art_order_ended(task);
 }
 
-static void kernel_accessed(art_task *task, const char *operation, unsigned access, art_block *block, art_runs runs)
+static void kernel_accessed(art_task *task, const char *operation, unsigned access,
+                            art_block *block, art_runs runs)
 {
-    const size_t extent = art_span_strided(operation, access, NULL, runs.bytes, runs.stride, runs.count).extent;
+    const size_t extent =
+        art_span_strided(operation, access, NULL, runs.bytes, runs.stride, runs.count).extent;
     art_allocation *allocation = art_allocation_of(block);
-    if (!check_bounds(task, block, operation, access, runs.offset, extent) || !allocation || !art_stamp_of(task)) return;
+    if (!check_bounds(task, block, operation, access, runs.offset, extent) || !allocation ||
+        !art_stamp_of(task))
+        return;
     runs = art_runs_simplify(runs);
     if (access & ART_READ) art_check_kernel_read(allocation, task, operation, runs);
     art_check_kernel_access(allocation, task, operation, access, runs);
@@ -174,7 +208,9 @@ static void stream_closed(art_stream *stream)
 
 static void remark(art_remark kind, const art_site *site, const char *what, const char *fix)
 {
-    const art_mistake mistake = {kind == ART_REMARK_OUT_OF_BOUNDS ? ART_OUT_OF_BOUNDS : ART_HARDWARE_DIFFERS, .here = {"call", *site, NULL, ART_ON_HOST}, .fix = fix};
+    const art_mistake mistake = {kind == ART_REMARK_OUT_OF_BOUNDS ? ART_OUT_OF_BOUNDS
+                                                                  : ART_HARDWARE_DIFFERS,
+                                 .here = {"call", *site, NULL, ART_ON_HOST}, .fix = fix};
     art_report(&mistake, "%s", what);
 }
 

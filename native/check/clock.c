@@ -37,7 +37,8 @@ static bool make_writable(art_clock **clock, uint32_t length)
 
 static bool advance(art_clock **clock, uint32_t slot, uint64_t number, uint32_t length)
 {
-    if (!number || art_clock_knows(*clock, slot, number) || !make_writable(clock, length)) return false;
+    if (!number || art_clock_knows(*clock, slot, number) || !make_writable(clock, length))
+        return false;
     (*clock)->known[slot] = number;
     return true;
 }
@@ -46,7 +47,8 @@ bool art_clock_join(art_clock **clock, const art_clock *other)
 {
     if (!other || other == *clock) return false;
     bool learnt = false;
-    for (uint32_t slot = 0; slot < other->length; slot++) learnt |= advance(clock, slot, other->known[slot], other->length);
+    for (uint32_t slot = 0; slot < other->length; slot++)
+        learnt |= advance(clock, slot, other->known[slot], other->length);
     return learnt;
 }
 
@@ -67,5 +69,7 @@ void art_stamp_assign(art_stamp *to, const art_stamp *from)
 
 bool art_stamps_ordered(const art_stamp *a, const art_stamp *b)
 {
-    return a->slot == b->slot || art_clocks_incomplete || art_clock_knows(a->before, b->slot, b->number) || art_clock_knows(b->before, a->slot, a->number);
+    return a->slot == b->slot || art_clocks_incomplete ||
+           art_clock_knows(a->before, b->slot, b->number) ||
+           art_clock_knows(b->before, a->slot, a->number);
 }

@@ -38,21 +38,31 @@ void art_close_device_memory(void)
 bool art_device_trapped(art_arena *arena, const char *address, const art_site *site)
 {
     art_append(&opened, &arena->opened);
-    if (!site || !art_finding_is_wanted(ART_HOST_ACCESS)) return art_vm_protect(arena->base, arena->size, true);
+    if (!site || !art_finding_is_wanted(ART_HOST_ACCESS))
+        return art_vm_protect(arena->base, arena->size, true);
 
     const art_block *block = art_block_find(address);
     art_allocation *allocation = art_allocation_of(block);
     if (allocation) allocation->written_unseen = true;
-    const art_mistake mistake = {ART_HOST_ACCESS, block, (size_t)(address - block->base), 1, {"access", *site, NULL, ART_ON_HOST},
-                                 .cause = "device memory is not in the host's address space, so on hardware this crashes",
-                                 .fix = "move the data with aclrtMemcpy, or allocate it with aclrtMemAllocManaged"};
+    const art_mistake mistake = {
+        ART_HOST_ACCESS,
+        block,
+        (size_t)(address - block->base),
+        1,
+        {"access", *site, NULL, ART_ON_HOST},
+        .cause = "device memory is not in the host's address space, so on hardware this crashes",
+        .fix = "move the data with aclrtMemcpy, or allocate it with aclrtMemAllocManaged"};
     art_report(&mistake, "host code dereferenced device memory");
 
     /* Only this block's pages, so that an access to another is seen too. */
     const size_t page = art_page_size();
-    const size_t begin = art_min((size_t)(address - arena->base), (size_t)(block->base - arena->base)) / page * page;
-    const size_t end = art_round_up(art_max((size_t)(address - arena->base) + 1, (size_t)(block->base - arena->base) + block->padded), page);
-    return art_vm_protect(arena->base + begin, end - begin, true) || art_vm_protect(arena->base, arena->size, true);
+    const size_t begin =
+        art_min((size_t)(address - arena->base), (size_t)(block->base - arena->base)) / page * page;
+    const size_t end = art_round_up(art_max((size_t)(address - arena->base) + 1,
+                                            (size_t)(block->base - arena->base) + block->padded),
+                                    page);
+    return art_vm_protect(arena->base + begin, end - begin, true) ||
+           art_vm_protect(arena->base, arena->size, true);
 }
 
 void art_host_access_reset(void)

@@ -11,15 +11,25 @@ void art_report_leaked_block(const art_block *block)
 {
     if (block->internal) return;
     const bool pinned = block->arena->kind == ART_PINNED_MEMORY;
-    const art_mistake mistake = {ART_LEAK, block, 0, block->size, {.site = block->allocated_at}, .fix = pinned ? "free it with aclrtFreeHost" : "free it with aclrtFree, before the device is reset"};
-    art_report(&mistake, "%zu bytes of %s memory were never freed", block->size, pinned ? "pinned host" : "device");
+    const art_mistake mistake = {ART_LEAK,
+                                 block,
+                                 0,
+                                 block->size,
+                                 {.site = block->allocated_at},
+                                 .fix = pinned
+                                            ? "free it with aclrtFreeHost"
+                                            : "free it with aclrtFree, before the device is reset"};
+    art_report(&mistake, "%zu bytes of %s memory were never freed", block->size,
+               pinned ? "pinned host" : "device");
 }
 
 void art_report_leaked_handle(const art_handle_entry *entry)
 {
     char fix[96];
     snprintf(fix, sizeof fix, "release it with %s", entry->kind->destroyer);
-    art_report(&(art_mistake){ART_LEAK, .here = {"created", entry->created, NULL, ART_ON_HOST}, .fix = fix}, "this %s was never destroyed", entry->kind->name);
+    art_report(&(art_mistake){ART_LEAK, .here = {"created", entry->created, NULL, ART_ON_HOST},
+                              .fix = fix},
+               "this %s was never destroyed", entry->kind->name);
 }
 
 static bool is_waiting(const art_task *task)
@@ -31,8 +41,10 @@ static bool is_waiting(const art_task *task)
 static bool each_first_task(bool (*visit)(const art_task *task))
 {
     for (int id = 0; id < (int)art_settings.visible_devices; id++) {
-        ART_EACH(context, &art_device_at(id)->contexts) {
-            ART_EACH(stream, &ART_OWNER(context, art_context, link)->streams) {
+        ART_EACH(context, &art_device_at(id)->contexts)
+        {
+            ART_EACH(stream, &ART_OWNER(context, art_context, link)->streams)
+            {
                 const art_task *first = art_first_task(ART_OWNER(stream, art_stream, link));
                 if (first && !visit(first)) return false;
             }
@@ -43,9 +55,11 @@ static bool each_first_task(bool (*visit)(const art_task *task))
 
 static bool report_wait(const art_task *task)
 {
-    const art_mistake mistake = {ART_LEAK, .here = art_party_of(task, "wait", NULL), .cause = "no queued work is left that could end this wait",
+    const art_mistake mistake = {ART_LEAK, .here = art_party_of(task, "wait", NULL),
+                                 .cause = "no queued work is left that could end this wait",
                                  .fix = "queue the record or write that it waits for"};
-    art_report(&mistake, "stream %u is blocked, so its %zu queued tasks never finish", task->stream->id, task->stream->tasks.length);
+    art_report(&mistake, "stream %u is blocked, so its %zu queued tasks never finish",
+               task->stream->id, task->stream->tasks.length);
     return true;
 }
 

@@ -104,7 +104,8 @@ bool art_host_knows(const art_stamp *stamp)
 
 const art_clock *art_order_floor(uint64_t *version)
 {
-    const task_note *oldest = order.unchecked.first ? ART_OWNER(order.unchecked.first, task_note, unchecked) : NULL;
+    const task_note *oldest =
+        order.unchecked.first ? ART_OWNER(order.unchecked.first, task_note, unchecked) : NULL;
     *version = oldest ? oldest->host_version : order.host_version;
     return oldest ? oldest->host : order.host;
 }
@@ -122,7 +123,8 @@ static stream_note *note_of_stream(art_stream *stream)
     if (stream->note) return stream->note;
     uint32_t slot = ART_HOST_SLOT + 1;
     while (slot < order.slot_capacity && order.slot_taken[slot]) slot++;
-    const bool room = art_reserve((void *)&order.slot_taken, &order.slot_capacity, slot + 1, sizeof(bool));
+    const bool room =
+        art_reserve((void *)&order.slot_taken, &order.slot_capacity, slot + 1, sizeof(bool));
     stream_note *made = room ? attach(&stream->note, sizeof *made, &order.streams) : NULL;
     if (!made) return NULL;
     order.slot_taken[slot] = true;
@@ -138,19 +140,23 @@ static art_word *find_word(const art_task *task, bool create)
     const size_t offset = (size_t)((const char *)task->spans[0].base - task->blocks[0]->base);
     for (size_t i = 0; i < allocation->word_count; i++)
         if (allocation->words[i].offset == offset) return &allocation->words[i];
-    if (!create || !art_reserve((void *)&allocation->words, &allocation->word_capacity, allocation->word_count + 1, sizeof(art_word))) return NULL;
+    if (!create || !art_reserve((void *)&allocation->words, &allocation->word_capacity,
+                                allocation->word_count + 1, sizeof(art_word)))
+        return NULL;
     allocation->words[allocation->word_count].offset = offset;
     return &allocation->words[allocation->word_count++];
 }
 
 void art_words_free(art_allocation *allocation)
 {
-    for (size_t i = 0; i < allocation->word_count; i++) art_clock_release(allocation->words[i].writer.before);
+    for (size_t i = 0; i < allocation->word_count; i++)
+        art_clock_release(allocation->words[i].writer.before);
     free(allocation->words);
 }
 
 /* Other work may be writing it: a stale value only makes the checker more lenient. */
-__attribute__((no_sanitize("thread"))) static uint64_t value_of(const art_block *block, const art_word *word)
+__attribute__((no_sanitize("thread"))) static uint64_t value_of(const art_block *block,
+                                                                const art_word *word)
 {
     return *(const volatile uint64_t *)art_block_view(block, block->base + word->offset);
 }
@@ -163,7 +169,9 @@ static void note_written_words(const art_task *task, const art_stamp *stamp)
         const size_t begin = (size_t)((const char *)task->spans[i].base - task->blocks[i]->base);
         for (size_t w = 0; w < allocation->word_count; w++) {
             art_word *word = &allocation->words[w];
-            if (word->offset + sizeof(uint64_t) <= begin || word->offset >= begin + task->spans[i].extent) continue;
+            if (word->offset + sizeof(uint64_t) <= begin ||
+                word->offset >= begin + task->spans[i].extent)
+                continue;
             word->value = value_of(task->blocks[i], word);
             art_stamp_assign(&word->writer, stamp);
         }
@@ -174,7 +182,8 @@ static void note_written_words(const art_task *task, const art_stamp *stamp)
 static void learn_all_that_has_begun(art_clock **clock)
 {
     art_clock_join(clock, order.host);
-    ART_EACH(link, &order.streams) {
+    ART_EACH(link, &order.streams)
+    {
         const stream_note *other = (stream_note *)link;
         const art_task *first = art_first_task(other->stream);
         const art_stamp *running = first && first->started ? art_stamp_of(first) : NULL;
@@ -226,7 +235,8 @@ void art_order_submitted(art_task *task)
 {
     stream_note *stream = task->stream ? note_of_stream(task->stream) : NULL;
     art_clocks_incomplete |= task->stream && !stream;
-    task_note *noted = task->stream && !stream ? NULL : attach(&task->note, sizeof *noted, &order.tasks);
+    task_note *noted =
+        task->stream && !stream ? NULL : attach(&task->note, sizeof *noted, &order.tasks);
     if (!noted) return;
     noted->task = task;
     noted->base.stamp = (art_stamp){NULL, task->number, stream ? stream->slot : ART_HOST_SLOT};
@@ -248,11 +258,13 @@ static void end_in_stream(stream_note *stream, const art_task *task, task_note *
         if (task->started) learn_what_was_awaited(stream, task);
         stream->undecided = NULL;
         /* Who knows of the wait's end knows what it waited for. */
-        art_stamp_assign(&noted->base.stamp, &(art_stamp){stream->clock, task->number, stream->slot});
+        art_stamp_assign(&noted->base.stamp,
+                         &(art_stamp){stream->clock, task->number, stream->slot});
         for (art_link *next = task->link.next; next && !stream->undecided; next = next->next)
             stamp_in_stream(stream, ART_OWNER(next, art_task, link));
     }
-    if (task->number > stream->base.stamp.number) art_stamp_assign(&stream->base.stamp, &noted->base.stamp);
+    if (task->number > stream->base.stamp.number)
+        art_stamp_assign(&stream->base.stamp, &noted->base.stamp);
 }
 
 void art_order_ended(art_task *task)
@@ -267,7 +279,8 @@ void art_order_ended(art_task *task)
 void art_order_signal_set(art_signal *signal, const art_task *setter)
 {
     const art_stamp *stamp = art_stamp_of(setter);
-    note *noted = signal->note || !stamp ? signal->note : attach(&signal->note, sizeof *noted, &order.signals);
+    note *noted = signal->note || !stamp ? signal->note
+                                         : attach(&signal->note, sizeof *noted, &order.signals);
     if (noted && stamp) art_stamp_assign(&noted->stamp, stamp);
 }
 
@@ -298,7 +311,8 @@ bool art_order_stream_closed(art_stream *stream)
 
 bool art_find_unstamped_use(const art_block *block, const art_task **task, size_t *span_index)
 {
-    ART_EACH(link, &order.unchecked) {
+    ART_EACH(link, &order.unchecked)
+    {
         const task_note *noted = ART_OWNER(link, task_note, unchecked);
         *task = noted->task;
         for (*span_index = 0; !noted->stamped && *span_index < (*task)->span_count; ++*span_index)

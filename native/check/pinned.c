@@ -35,8 +35,10 @@ static art_range piece_range(const watch *source, size_t piece)
 {
     const art_runs runs = source->runs;
     const size_t first = piece * source->piece_size;
-    const size_t end = art_min(first + source->piece_size, runs.count == 1 ? runs.bytes : runs.count);
-    return runs.count == 1 ? (art_range){first, end} : (art_range){first * runs.stride, (end - 1) * runs.stride + runs.bytes};
+    const size_t end =
+        art_min(first + source->piece_size, runs.count == 1 ? runs.bytes : runs.count);
+    return runs.count == 1 ? (art_range){first, end}
+                           : (art_range){first * runs.stride, (end - 1) * runs.stride + runs.bytes};
 }
 
 typedef struct hashing {
@@ -52,13 +54,16 @@ static void hash_piece(void *context, size_t piece)
     const art_range range = piece_range(source, piece);
     uint64_t hash = 0;
     for (size_t at = range.begin; at < range.end; at += source->runs.stride)
-        hash = art_hash_mix(hash, art_hash(bytes + at, art_min(source->runs.bytes, range.end - at)));
+        hash =
+            art_hash_mix(hash, art_hash(bytes + at, art_min(source->runs.bytes, range.end - at)));
     job->hashes[piece] = hash;
 }
 
 static bool take_hashes(const watch *source, uint64_t *hashes)
 {
-    if (!source->block && !(art_is_registered(source->base) && art_vm_seems_mapped(source->base, source->extent))) return false;
+    if (!source->block &&
+        !(art_is_registered(source->base) && art_vm_seems_mapped(source->base, source->extent)))
+        return false;
     hashing job = {source, hashes};
     if (source->extent >= PARALLEL_FROM)
         art_parallel_for(source->pieces, hash_piece, &job);
@@ -78,11 +83,19 @@ static void compare(const watch *source)
     if (!source->pieces || !take_hashes(source, now)) return;
     art_range changed = {SIZE_MAX, 0};
     for (size_t piece = 0; piece < source->pieces; piece++)
-        if (now[piece] != source->hashes[piece]) changed = (art_range){art_min(changed.begin, piece_range(source, piece).begin), piece_range(source, piece).end};
+        if (now[piece] != source->hashes[piece])
+            changed = (art_range){art_min(changed.begin, piece_range(source, piece).begin),
+                                  piece_range(source, piece).end};
     if (!changed.end) return;
-    const art_mistake mistake = {ART_PENDING_HOST_BUFFER, source->block, offset_of(source) + changed.begin, changed.end - changed.begin, source->copy,
-                                 .cause = "a queued copy reads its source when it runs, not when it is queued",
-                                 .fix = "synchronize the stream, or an event after the copy, before you change or reuse the buffer"};
+    const art_mistake mistake = {
+        ART_PENDING_HOST_BUFFER,
+        source->block,
+        offset_of(source) + changed.begin,
+        changed.end - changed.begin,
+        source->copy,
+        .cause = "a queued copy reads its source when it runs, not when it is queued",
+        .fix = "synchronize the stream, or an event after the copy, before you change or reuse the "
+               "buffer"};
     art_report(&mistake, "the host changed the source of a queued copy before waiting for it");
 }
 
@@ -91,23 +104,29 @@ static void end_watch(watch *ended)
     art_unlink(&ended->link);
     if (ended->pages_size) {
         art_vm_protect(ended->pages, ended->pages_size, true);
-        ART_EACH(link, &watches) {
+        ART_EACH(link, &watches)
+        {
             const watch *other = ART_OWNER(link, watch, link);
-            if (other->pages < ended->pages + ended->pages_size && ended->pages < other->pages + other->pages_size)
+            if (other->pages < ended->pages + ended->pages_size &&
+                ended->pages < other->pages + other->pages_size)
                 art_vm_protect(other->pages, other->pages_size, false);
         }
     }
     free(ended);
 }
 
-/* Only pages with nothing else of the block in them: the host may use the rest, in system calls too. */
+/* Only pages with nothing else of the block in them: the host may use the rest, in system calls
+ * too. */
 static void protect(watch *destination)
 {
     const size_t page = art_page_size();
     const size_t offset = offset_of(destination);
     const size_t begin = art_round_up(offset, page);
-    const size_t end = offset + destination->extent >= destination->block->size ? art_round_up(destination->block->size, page) : (offset + destination->extent) / page * page;
-    if (begin >= end || !art_vm_protect(destination->block->base + begin, end - begin, false)) return;
+    const size_t end = offset + destination->extent >= destination->block->size
+                           ? art_round_up(destination->block->size, page)
+                           : (offset + destination->extent) / page * page;
+    if (begin >= end || !art_vm_protect(destination->block->base + begin, end - begin, false))
+        return;
     destination->pages = destination->block->base + begin;
     destination->pages_size = end - begin;
 }
@@ -116,7 +135,9 @@ static void end_superseded(const watch *latest)
 {
     for (art_link *link = watches.last; link; link = link->previous) {
         watch *old = ART_OWNER(link, watch, link);
-        if (old->base != latest->base || old->extent != latest->extent || old->position.slot != latest->position.slot || !old->pieces != !latest->pieces) continue;
+        if (old->base != latest->base || old->extent != latest->extent ||
+            old->position.slot != latest->position.slot || !old->pieces != !latest->pieces)
+            continue;
         if (old->callbacks_before == callbacks_ended) compare(old);
         end_watch(old);
         return;
@@ -135,8 +156,15 @@ static void start_watch(const art_task *task, size_t index, const art_stamp *pos
     const size_t pieces = source ? art_ceil_div(units, piece_size) : 0;
     watch *made = malloc(sizeof *made + pieces * sizeof(uint64_t));
     if (!made) return;
-    *made = (watch){.position = *position, .copy = art_party_of(task, source ? "read" : "write", span->name), .block = task->blocks[index], .base = span->base,
-                    .extent = span->extent, .runs = runs, .callbacks_before = callbacks_ended, .pieces = pieces, .piece_size = piece_size};
+    *made = (watch){.position = *position,
+                    .copy = art_party_of(task, source ? "read" : "write", span->name),
+                    .block = task->blocks[index],
+                    .base = span->base,
+                    .extent = span->extent,
+                    .runs = runs,
+                    .callbacks_before = callbacks_ended,
+                    .pieces = pieces,
+                    .piece_size = piece_size};
     end_superseded(made);
     if (!source) protect(made);
     if (source ? take_hashes(made, made->hashes) : made->pages_size)
@@ -154,7 +182,9 @@ static bool is_pinned(const art_task *task, size_t index)
 void art_pinned_submitted(const art_task *task)
 {
     art_stamp position;
-    if (!task->stream || task->failure || task->type->role != ART_ROLE_LIBRARY || !art_finding_is_wanted(ART_PENDING_HOST_BUFFER) || !art_position_of(task, &position)) return;
+    if (!task->stream || task->failure || task->type->role != ART_ROLE_LIBRARY ||
+        !art_finding_is_wanted(ART_PENDING_HOST_BUFFER) || !art_position_of(task, &position))
+        return;
     for (size_t i = 0; i < task->span_count; i++)
         if (is_pinned(task, i)) start_watch(task, i, &position);
 }
@@ -163,26 +193,34 @@ void art_pinned_submitted(const art_task *task)
 static void excuse_sources(const art_span *written)
 {
     const char *begin = written->base;
-    ART_EACH(link, &watches) {
+    ART_EACH(link, &watches)
+    {
         watch *source = ART_OWNER(link, watch, link);
-        if (source->pieces && source->base < begin + written->extent && begin < source->base + source->extent) end_watch(source);
+        if (source->pieces && source->base < begin + written->extent &&
+            begin < source->base + source->extent)
+            end_watch(source);
     }
 }
 
 static void excuse_writes(const art_task *task)
 {
     for (size_t i = 0; watches.first && i < task->span_count; i++)
-        if (task->spans[i].access & ART_WRITE && task->spans[i].extent && art_classify(task->spans[i].base) == ART_PINNED) excuse_sources(&task->spans[i]);
+        if (task->spans[i].access & ART_WRITE && task->spans[i].extent &&
+            art_classify(task->spans[i].base) == ART_PINNED)
+            excuse_sources(&task->spans[i]);
 }
 
 void art_pinned_started(const art_task *task)
 {
     excuse_writes(task);
-    ART_EACH(link, &watches) {
+    ART_EACH(link, &watches)
+    {
         watch *source = ART_OWNER(link, watch, link);
         if (source->position.number > task->number) break;
         /* A callback ahead of the copy may fill its source. */
-        if (source->position.number == task->number && source->pieces && source->callbacks_before != callbacks_ended) take_hashes(source, source->hashes);
+        if (source->position.number == task->number && source->pieces &&
+            source->callbacks_before != callbacks_ended)
+            take_hashes(source, source->hashes);
     }
 }
 
@@ -192,15 +230,19 @@ void art_pinned_ended(const art_task *task)
     callbacks_ended += task->type->role == ART_ROLE_CALLBACK;
     /* A kernel may write mapped memory through any pointer, and a dropped copy reads nothing. */
     if (task->started && task->type->role != ART_ROLE_KERNEL) return;
-    ART_EACH(link, &watches) {
+    ART_EACH(link, &watches)
+    {
         watch *each = ART_OWNER(link, watch, link);
-        if (task->started ? each->pieces && art_is_mapped(each->base, 1) : each->position.number == task->number) end_watch(each);
+        if (task->started ? each->pieces && art_is_mapped(each->base, 1)
+                          : each->position.number == task->number)
+            end_watch(each);
     }
 }
 
 void art_pinned_host_learnt(void)
 {
-    ART_EACH(link, &watches) {
+    ART_EACH(link, &watches)
+    {
         watch *each = ART_OWNER(link, watch, link);
         if (!art_host_knows(&each->position)) continue;
         compare(each);
@@ -210,24 +252,36 @@ void art_pinned_host_learnt(void)
 
 void art_pinned_forget(const art_block *block)
 {
-    ART_EACH(link, &watches) {
-        if (!block || ART_OWNER(link, watch, link)->block == block) end_watch(ART_OWNER(link, watch, link));
+    ART_EACH(link, &watches)
+    {
+        if (!block || ART_OWNER(link, watch, link)->block == block)
+            end_watch(ART_OWNER(link, watch, link));
     }
 }
 
 bool art_pinned_trapped(const char *address, const art_site *site)
 {
-    ART_EACH(link, &watches) {
+    ART_EACH(link, &watches)
+    {
         watch *destination = ART_OWNER(link, watch, link);
         if ((uintptr_t)address - (uintptr_t)destination->pages >= destination->pages_size) continue;
-        const art_mistake mistake = {ART_PENDING_HOST_BUFFER, destination->block, offset_of(destination), destination->extent,
-                                     {"access", site ? *site : (art_site){0}, NULL, ART_ON_HOST}, destination->copy,
-                                     "a queued copy may not have run yet", "synchronize the stream, or an event after the copy, before you use the buffer"};
+        const art_mistake mistake = {
+            ART_PENDING_HOST_BUFFER,
+            destination->block,
+            offset_of(destination),
+            destination->extent,
+            {"access", site ? *site : (art_site){0}, NULL, ART_ON_HOST},
+            destination->copy,
+            "a queued copy may not have run yet",
+            "synchronize the stream, or an event after the copy, before you use the buffer"};
         /* A callback that holds its stream may use what a copy behind it will overwrite. */
-        if (site && !art_self.holding) art_report(&mistake, "the host used the destination of a queued copy before waiting for it");
+        if (site && !art_self.holding)
+            art_report(&mistake,
+                       "the host used the destination of a queued copy before waiting for it");
         end_watch(destination);
         return true;
     }
     /* Another thread has ended the watch since the fault. */
-    return art_vm_protect((char *)address - (uintptr_t)address % art_page_size(), art_page_size(), true);
+    return art_vm_protect((char *)address - (uintptr_t)address % art_page_size(), art_page_size(),
+                          true);
 }

@@ -51,7 +51,8 @@ static void prune(art_allocation *allocation, size_t oldest)
 static art_runs runs_at(const art_access *access, size_t index)
 {
     const size_t bytes = access->bounds.end - access->bounds.begin;
-    return access->runs.count ? access->runs.items[index] : (art_runs){access->bounds.begin, bytes, bytes, 1};
+    return access->runs.count ? access->runs.items[index]
+                              : (art_runs){access->bounds.begin, bytes, bytes, 1};
 }
 
 static art_range overlap(const art_access *a, const art_access *b)
@@ -73,55 +74,81 @@ static void name_actor(char *name, size_t capacity, int stream)
         snprintf(name, capacity, "stream %d", stream);
 }
 
-static void report_race(const art_block *block, const art_access *first, const art_access *second, art_range bytes)
+static void report_race(const art_block *block, const art_access *first, const art_access *second,
+                        art_range bytes)
 {
     char earlier[24];
     char later[24];
     char fix[256];
     name_actor(earlier, sizeof earlier, first->party.stream);
     name_actor(later, sizeof later, second->party.stream);
-    const bool with_host = first->party.stream == ART_ON_HOST || second->party.stream == ART_ON_HOST;
+    const bool with_host =
+        first->party.stream == ART_ON_HOST || second->party.stream == ART_ON_HOST;
     if (second->party.stream == ART_ON_HOST)
-        snprintf(fix, sizeof fix, "call aclrtSynchronizeStream on %s first; %s does not wait for queued work", earlier, second->party.site.call);
+        snprintf(fix, sizeof fix,
+                 "call aclrtSynchronizeStream on %s first; %s does not wait for queued work",
+                 earlier, second->party.site.call);
     else
-        snprintf(fix, sizeof fix, "after the %s, call aclrtRecordEvent on %s; before the\n          %s, call aclrtStreamWaitEvent on %s", first->party.label, earlier,
-                 second->party.label, later);
-    const art_mistake mistake = {with_host && block->arena->kind == ART_PINNED_MEMORY ? ART_PENDING_HOST_BUFFER : ART_STREAM_RACE,
-                                 block, bytes.begin, bytes.end - bytes.begin, second->party, first->party, "no event or synchronization orders these two calls", fix};
-    art_report(&mistake, "%s may %s bytes before %s has %s them", later, second->party.label, earlier, first->access & ART_WRITE ? "written" : "read");
+        snprintf(fix, sizeof fix,
+                 "after the %s, call aclrtRecordEvent on %s; before the\n          %s, call "
+                 "aclrtStreamWaitEvent on %s",
+                 first->party.label, earlier, second->party.label, later);
+    const art_mistake mistake = {with_host && block->arena->kind == ART_PINNED_MEMORY
+                                     ? ART_PENDING_HOST_BUFFER
+                                     : ART_STREAM_RACE,
+                                 block,
+                                 bytes.begin,
+                                 bytes.end - bytes.begin,
+                                 second->party,
+                                 first->party,
+                                 "no event or synchronization orders these two calls",
+                                 fix};
+    art_report(&mistake, "%s may %s bytes before %s has %s them", later, second->party.label,
+               earlier, first->access & ART_WRITE ? "written" : "read");
 }
 
 static void find_races(const art_allocation *allocation, const art_access *access)
 {
     if (access->access & ART_SIGNAL || !allocation->access_count) return;
-    if (!allocation->several_slots && allocation->accesses[0].stamp.slot == access->stamp.slot) return;
+    if (!allocation->several_slots && allocation->accesses[0].stamp.slot == access->stamp.slot)
+        return;
     for (size_t i = 0; i < allocation->access_count; i++) {
         const art_access *other = &allocation->accesses[i];
-        if (other->bounds.begin >= access->bounds.end || access->bounds.begin >= other->bounds.end) continue;
-        if (!((other->access | access->access) & ART_WRITE) || other->access & ART_SIGNAL || art_stamps_ordered(&other->stamp, &access->stamp)) continue;
+        if (other->bounds.begin >= access->bounds.end || access->bounds.begin >= other->bounds.end)
+            continue;
+        if (!((other->access | access->access) & ART_WRITE) || other->access & ART_SIGNAL ||
+            art_stamps_ordered(&other->stamp, &access->stamp))
+            continue;
         const art_range common = overlap(other, access);
         /* In the program's order, so that the report does not depend on which ran first. */
         const bool other_first = other->stamp.number < access->stamp.number;
-        if (common.end) report_race(allocation->block, other_first ? other : access, other_first ? access : other, common);
+        if (common.end)
+            report_race(allocation->block, other_first ? other : access,
+                        other_first ? access : other, common);
     }
 }
 
 static bool same_bytes(const art_access *a, const art_access *b)
 {
-    return a->bounds.begin == b->bounds.begin && a->bounds.end == b->bounds.end && a->runs.count == b->runs.count &&
-           (!a->runs.count || memcmp(a->runs.items, b->runs.items, a->runs.count * sizeof(art_runs)) == 0);
+    return a->bounds.begin == b->bounds.begin && a->bounds.end == b->bounds.end &&
+           a->runs.count == b->runs.count &&
+           (!a->runs.count ||
+            memcmp(a->runs.items, b->runs.items, a->runs.count * sizeof(art_runs)) == 0);
 }
 
 /* Whatever conflicts with `old` conflicts with a later access of the same kind too. */
 static bool supersedes(const art_access *access, const art_access *old)
 {
-    return old->stamp.slot == access->stamp.slot && old->stamp.number <= access->stamp.number && old->access == access->access && same_bytes(old, access);
+    return old->stamp.slot == access->stamp.slot && old->stamp.number <= access->stamp.number &&
+           old->access == access->access && same_bytes(old, access);
 }
 
 static bool adjoins(const art_access *access, const art_access *old)
 {
-    return old->stamp.number == access->stamp.number && old->access == access->access && old->party.argument == access->party.argument &&
-           !old->runs.count && !access->runs.count && old->bounds.begin <= access->bounds.end && access->bounds.begin <= old->bounds.end;
+    return old->stamp.number == access->stamp.number && old->access == access->access &&
+           old->party.argument == access->party.argument && !old->runs.count &&
+           !access->runs.count && old->bounds.begin <= access->bounds.end &&
+           access->bounds.begin <= old->bounds.end;
 }
 
 static void remember(art_allocation *allocation, art_access *access)
@@ -130,7 +157,8 @@ static void remember(art_allocation *allocation, art_access *access)
     for (size_t i = count; i-- > count - art_min(count, RECENT);) {
         art_access *old = &allocation->accesses[i];
         if (adjoins(access, old))
-            access->bounds = (art_range){art_min(old->bounds.begin, access->bounds.begin), art_max(old->bounds.end, access->bounds.end)};
+            access->bounds = (art_range){art_min(old->bounds.begin, access->bounds.begin),
+                                         art_max(old->bounds.end, access->bounds.end)};
         else if (!supersedes(access, old))
             continue;
         release(old);
@@ -138,7 +166,8 @@ static void remember(art_allocation *allocation, art_access *access)
         break;
     }
     if (allocation->access_count == MAX_ACCESSES) prune(allocation, MAX_ACCESSES / 4);
-    if (!art_reserve((void *)&allocation->accesses, &allocation->access_capacity, allocation->access_count + 1, sizeof *access)) {
+    if (!art_reserve((void *)&allocation->accesses, &allocation->access_capacity,
+                     allocation->access_count + 1, sizeof *access)) {
         release(access);
         return;
     }
@@ -146,7 +175,8 @@ static void remember(art_allocation *allocation, art_access *access)
     allocation->several_slots |= access->stamp.slot != allocation->accesses[0].stamp.slot;
 }
 
-static void check(art_allocation *allocation, const art_task *task, const char *argument, art_access *access)
+static void check(art_allocation *allocation, const art_task *task, const char *argument,
+                  art_access *access)
 {
     art_stamp_assign(&access->stamp, art_stamp_of(task));
     access->party = art_party_of(task, access->access & ART_WRITE ? "write" : "read", argument);
@@ -157,12 +187,15 @@ static void check(art_allocation *allocation, const art_task *task, const char *
     remember(allocation, access);
 }
 
-void art_check_access(art_allocation *allocation, const art_task *task, const char *argument, unsigned access, art_run_list runs)
+void art_check_access(art_allocation *allocation, const art_task *task, const char *argument,
+                      unsigned access, art_run_list runs)
 {
-    art_access made = {.access = access & (ART_UPDATE | ART_SIGNAL), .bounds = {SIZE_MAX, 0}, .runs = runs};
+    art_access made = {
+        .access = access & (ART_UPDATE | ART_SIGNAL), .bounds = {SIZE_MAX, 0}, .runs = runs};
     for (size_t i = 0; i < runs.count; i++) {
         const art_range bounds = art_runs_bounds(runs.items[i]);
-        made.bounds = (art_range){art_min(made.bounds.begin, bounds.begin), art_max(made.bounds.end, bounds.end)};
+        made.bounds = (art_range){art_min(made.bounds.begin, bounds.begin),
+                                  art_max(made.bounds.end, bounds.end)};
     }
     if (!runs.count || (runs.count == 1 && runs.items[0].count == 1)) {
         free(runs.items);
@@ -171,7 +204,8 @@ void art_check_access(art_allocation *allocation, const art_task *task, const ch
     if (runs.count) check(allocation, task, argument, &made);
 }
 
-void art_check_kernel_access(art_allocation *allocation, const art_task *task, const char *operation, unsigned access, art_runs runs)
+void art_check_kernel_access(art_allocation *allocation, const art_task *task,
+                             const char *operation, unsigned access, art_runs runs)
 {
     art_access made = {.access = access & ART_UPDATE, .bounds = art_runs_bounds(runs)};
     if (runs.count > 1) {
@@ -185,9 +219,16 @@ void art_check_kernel_access(art_allocation *allocation, const art_task *task, c
 void art_report_early_free(const art_block *block, art_party use, art_range bytes)
 {
     char fix[128];
-    snprintf(fix, sizeof fix, "call aclrtSynchronizeStream on stream %d before the free", use.stream);
-    const art_mistake mistake = {ART_USE_AFTER_FREE, block, bytes.begin, bytes.end - bytes.begin, {"free", block->freed_at, NULL, ART_ON_HOST}, use,
-                                 "a free does not wait for queued work", fix};
+    snprintf(fix, sizeof fix, "call aclrtSynchronizeStream on stream %d before the free",
+             use.stream);
+    const art_mistake mistake = {ART_USE_AFTER_FREE,
+                                 block,
+                                 bytes.begin,
+                                 bytes.end - bytes.begin,
+                                 {"free", block->freed_at, NULL, ART_ON_HOST},
+                                 use,
+                                 "a free does not wait for queued work",
+                                 fix};
     art_report(&mistake, "memory was freed before the host had waited for work that uses it");
 }
 

@@ -34,7 +34,8 @@ static int create_file(void)
     int descriptor = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
     for (int attempt = 0; descriptor < 0 && errno == EEXIST && attempt < 1000; attempt++) {
         art_text own = {0};
-        art_text_add(&own, "%.*s.%d%s%.0d%s", (int)(suffix - path), path, trace.pid, attempt ? "-" : "", attempt, suffix);
+        art_text_add(&own, "%.*s.%d%s%.0d%s", (int)(suffix - path), path, trace.pid,
+                     attempt ? "-" : "", attempt, suffix);
         descriptor = open(art_text_chars(&own), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
         art_text_free(&own);
     }
@@ -50,7 +51,10 @@ static void write_pending(void)
     if (!trace.descriptor) {
         trace.descriptor = create_file();
         art_text opening = {0};
-        art_text_add(&opening, "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\",\"args\":{\"name\":\"ascendrt\"}}", trace.pid);
+        art_text_add(&opening,
+                     "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\","
+                     "\"args\":{\"name\":\"ascendrt\"}}",
+                     trace.pid);
         art_write_all(trace.descriptor, opening.chars, opening.length);
         art_text_free(&opening);
     }
@@ -64,14 +68,16 @@ static void write_pending(void)
 /* Times are printed as integers, since the program's locale may write a decimal comma. */
 static void add_time(const char *key, uint64_t nanoseconds)
 {
-    art_text_add(&trace.pending, ",\"%s\":%llu.%03u", key, (unsigned long long)(nanoseconds / 1000), (unsigned)(nanoseconds % 1000));
+    art_text_add(&trace.pending, ",\"%s\":%llu.%03u", key, (unsigned long long)(nanoseconds / 1000),
+                 (unsigned)(nanoseconds % 1000));
 }
 
 /* The caller closes the brace. */
 static void open_event(char phase, uint32_t track, const char *name, uint64_t time)
 {
     if (trace.pending.length >= WRITE_FROM) write_pending();
-    art_text_add(&trace.pending, ",\n{\"ph\":\"%c\",\"pid\":%d,\"tid\":%u,\"name\":", phase, trace.pid, track);
+    art_text_add(&trace.pending, ",\n{\"ph\":\"%c\",\"pid\":%d,\"tid\":%u,\"name\":", phase,
+                 trace.pid, track);
     art_text_add_json(&trace.pending, name);
     add_time("ts", time);
 }
@@ -98,7 +104,8 @@ static uint32_t stream_track(int device, uint32_t id)
     return track;
 }
 
-static void add_slice(uint32_t track, const char *name, uint64_t began, const art_site *site, aclError failure)
+static void add_slice(uint32_t track, const char *name, uint64_t began, const art_site *site,
+                      aclError failure)
 {
     open_event('X', track, name, began);
     add_time("dur", art_now() - began);
@@ -134,9 +141,11 @@ static void add_arrow(const art_signal *signal, uint32_t track, uint64_t arrival
 {
     trace.arrows++;
     open_event('s', stream_track(signal->device, signal->stream), "wait", signal->time);
-    art_text_add(&trace.pending, ",\"cat\":\"order\",\"id\":%llu}", (unsigned long long)trace.arrows);
+    art_text_add(&trace.pending, ",\"cat\":\"order\",\"id\":%llu}",
+                 (unsigned long long)trace.arrows);
     open_event('f', track, "wait", arrival);
-    art_text_add(&trace.pending, ",\"cat\":\"order\",\"id\":%llu,\"bp\":\"e\"}", (unsigned long long)trace.arrows);
+    art_text_add(&trace.pending, ",\"cat\":\"order\",\"id\":%llu,\"bp\":\"e\"}",
+                 (unsigned long long)trace.arrows);
 }
 
 static void ended(art_task *task)
@@ -145,14 +154,16 @@ static void ended(art_task *task)
     const uint32_t track = stream_track(task->stream->context->device, task->stream->id);
     const uint64_t arrival = art_now();
     add_slice(track, task->name, task->started_at, &task->site, task->failure);
-    if (task->awaits && task->awaits->time && !task->failure) add_arrow(task->awaits, track, arrival);
+    if (task->awaits && task->awaits->time && !task->failure)
+        add_arrow(task->awaits, track, arrival);
 }
 
 static void count_memory(art_block *block)
 {
     if (block->arena->kind == ART_PINNED_MEMORY) return;
     open_event('C', 0, "device memory", art_now());
-    art_text_add(&trace.pending, ",\"args\":{\"device %d\":%zu}}", block->device, art_device_memory_used(block->device));
+    art_text_add(&trace.pending, ",\"args\":{\"device %d\":%zu}}", block->device,
+                 art_device_memory_used(block->device));
 }
 
 static void stream_closed(art_stream *stream)
@@ -161,7 +172,13 @@ static void stream_closed(art_stream *stream)
     trace.written_at = 0; /* the program may be about to leave through _exit */
 }
 
-static const art_observer timeline = {.call_began = call_began, .call_ended = call_ended, .allocated = count_memory, .freed = count_memory, .started = started, .ended = ended, .stream_closed = stream_closed};
+static const art_observer timeline = {.call_began = call_began,
+                                      .call_ended = call_ended,
+                                      .allocated = count_memory,
+                                      .freed = count_memory,
+                                      .started = started,
+                                      .ended = ended,
+                                      .stream_closed = stream_closed};
 
 static void forget_file(void)
 {
@@ -178,7 +195,8 @@ static void forget_file(void)
 static void add_path(art_text *path, const char *setting)
 {
     char directory[4096];
-    if (*setting != '/') art_text_add(path, "%s/", getcwd(directory, sizeof directory) ? directory : ".");
+    if (*setting != '/')
+        art_text_add(path, "%s/", getcwd(directory, sizeof directory) ? directory : ".");
     for (const char *at = setting; *at; at++) {
         if (at[0] == '%' && at[1] == 'p') {
             art_text_add(path, "%d", (int)getpid());
@@ -208,7 +226,9 @@ const art_observer *art_timeline_start(art_text *error)
     if (setting) add_path(&path, setting);
     struct stat status;
     /* After ascendrtReset, the process goes on with its own file. */
-    const bool goes_on = trace.descriptor > 0 && strcmp(art_text_chars(&path), trace.path.chars) == 0 && fstat(trace.descriptor, &status) == 0 && status.st_nlink;
+    const bool goes_on = trace.descriptor > 0 &&
+                         strcmp(art_text_chars(&path), trace.path.chars) == 0 &&
+                         fstat(trace.descriptor, &status) == 0 && status.st_nlink;
     if (!goes_on) forget_file();
     if (goes_on || !setting || !can_create(path.chars)) {
         art_text_free(&path);

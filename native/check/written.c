@@ -35,7 +35,9 @@ static size_t find(const art_allocation *allocation, size_t from, size_t end, bo
 {
     if (!allocation->written) return allocation->all_written == written ? from : end;
     for (; from < end; from = (from | 63) + 1) {
-        const uint64_t bits = (written ? allocation->written[from / 64] : ~allocation->written[from / 64]) >> from % 64;
+        const uint64_t bits =
+            (written ? allocation->written[from / 64] : ~allocation->written[from / 64]) >>
+            from % 64;
         if (bits) return art_min(end, from + (size_t)__builtin_ctzll(bits));
     }
     return end;
@@ -58,12 +60,14 @@ static void set(art_allocation *allocation, size_t begin, size_t end, bool writt
     if (!allocation->written) {
         const size_t words = art_ceil_div(allocation->block->padded, 64);
         allocation->written = calloc(words, sizeof(uint64_t));
-        if (allocation->written && allocation->all_written) memset(allocation->written, 0xFF, words * sizeof(uint64_t));
+        if (allocation->written && allocation->all_written)
+            memset(allocation->written, 0xFF, words * sizeof(uint64_t));
         allocation->all_written = !allocation->written;
     }
     for (; allocation->written && begin < end; begin = (begin | 63) + 1) {
         const uint64_t mask = (UINT64_MAX >> (64 - art_min(64, end - begin))) << begin % 64;
-        allocation->written[begin / 64] = written ? allocation->written[begin / 64] | mask : allocation->written[begin / 64] & ~mask;
+        allocation->written[begin / 64] = written ? allocation->written[begin / 64] | mask
+                                                  : allocation->written[begin / 64] & ~mask;
     }
 }
 
@@ -81,9 +85,11 @@ static art_range find_unwritten(const art_allocation *allocation, size_t begin, 
 }
 
 /* In a racy program another task may be writing these words; the race is reported by itself. */
-__attribute__((no_sanitize("thread"))) static art_range find_poison(const art_allocation *allocation, size_t begin, size_t end)
+__attribute__((no_sanitize("thread"))) static art_range
+find_poison(const art_allocation *allocation, size_t begin, size_t end)
 {
-    const uint32_t *words = (const uint32_t *)art_block_view(allocation->block, allocation->block->base);
+    const uint32_t *words =
+        (const uint32_t *)art_block_view(allocation->block, allocation->block->base);
     size_t first = art_ceil_div(begin, sizeof *words);
     while (first < end / sizeof *words && words[first] != POISON) first++;
     size_t last = first;
@@ -91,27 +97,38 @@ __attribute__((no_sanitize("thread"))) static art_range find_poison(const art_al
     return (art_range){first * sizeof *words, last * sizeof *words};
 }
 
-/* The first range that `search` finds in the runs, leaving out what is past the allocation's size. */
-static art_range search_runs(const art_allocation *allocation, const art_run_list *runs, range_search *search)
+/* The first range that `search` finds in the runs, leaving out what is past the allocation's size.
+ */
+static art_range search_runs(const art_allocation *allocation, const art_run_list *runs,
+                             range_search *search)
 {
     for (const art_runs *each = runs->items; each && each < runs->items + runs->count; each++) {
-        for (size_t i = 0, begin = each->offset; i < each->count && begin < allocation->block->size; i++, begin += each->stride) {
-            const art_range found = search(allocation, begin, art_min(begin + each->bytes, allocation->block->size));
+        for (size_t i = 0, begin = each->offset; i < each->count && begin < allocation->block->size;
+             i++, begin += each->stride) {
+            const art_range found =
+                search(allocation, begin, art_min(begin + each->bytes, allocation->block->size));
             if (found.begin < found.end) return found;
         }
     }
     return (art_range){0, 0};
 }
 
-static void report(const art_allocation *allocation, const art_task *task, const char *argument, art_range bytes)
+static void report(const art_allocation *allocation, const art_task *task, const char *argument,
+                   art_range bytes)
 {
-    const art_mistake mistake = {ART_UNINITIALIZED_READ, allocation->block, bytes.begin, bytes.end - bytes.begin, art_party_of(task, "read", argument),
-                                 .cause = "new device memory holds whatever was there before, not zeros",
+    const art_mistake mistake = {ART_UNINITIALIZED_READ,
+                                 allocation->block,
+                                 bytes.begin,
+                                 bytes.end - bytes.begin,
+                                 art_party_of(task, "read", argument),
+                                 .cause =
+                                     "new device memory holds whatever was there before, not zeros",
                                  .fix = "copy data in, or call aclrtMemset, before this call"};
     art_report(&mistake, "%s reads device memory that nothing wrote", task->name);
 }
 
-void art_check_read(art_allocation *allocation, art_task *task, size_t span_index, const art_run_list *runs)
+void art_check_read(art_allocation *allocation, art_task *task, size_t span_index,
+                    const art_run_list *runs)
 {
     art_span *span = &task->spans[span_index];
     if (is_all_written(allocation) || span->access & (ART_COPIED | ART_SIGNAL)) return;
@@ -134,16 +151,20 @@ void art_confirm_reads(const art_task *task)
     }
 }
 
-void art_check_kernel_read(const art_allocation *allocation, const art_task *task, const char *operation, art_runs runs)
+void art_check_kernel_read(const art_allocation *allocation, const art_task *task,
+                           const char *operation, art_runs runs)
 {
-    /* Kernels copy whole aligned tiles, ragged edge and all, so only a read of nothing else counts. */
+    /* Kernels copy whole aligned tiles, ragged edge and all, so only a read of nothing else counts.
+     */
     const size_t end = art_min(runs.offset + runs.bytes, allocation->block->size);
     const art_range poisoned = find_poison(allocation, runs.offset, art_min(end, runs.offset + 8));
     if (poisoned.begin == poisoned.end || poisoned.begin >= runs.offset + 4) return;
-    if (find_poison(allocation, runs.offset, end).end + 4 > end) report(allocation, task, operation, (art_range){runs.offset, end});
+    if (find_poison(allocation, runs.offset, end).end + 4 > end)
+        report(allocation, task, operation, (art_range){runs.offset, end});
 }
 
-static void carry(art_allocation *to, const art_task *task, const art_allocation *from, const art_span *source)
+static void carry(art_allocation *to, const art_task *task, const art_allocation *from,
+                  const art_span *source)
 {
     const art_runs shape = task->spans[0].runs;
     const size_t to_origin = (size_t)((const char *)task->spans[0].base - to->block->base);
@@ -165,15 +186,21 @@ void art_note_write(art_allocation *allocation, const art_task *task, const art_
 {
     if (allocation->block->arena->kind == ART_PINNED_MEMORY) return;
     for (size_t i = 1; i < task->span_count; i++) {
-        const art_allocation *source = task->spans[i].access & ART_COPIED ? art_allocation_of(task->blocks[i]) : NULL;
-        if (!source || is_all_written(source) || task->spans[0].list_runs || task->spans[i].list_runs) continue;
+        const art_allocation *source =
+            task->spans[i].access & ART_COPIED ? art_allocation_of(task->blocks[i]) : NULL;
+        if (!source || is_all_written(source) || task->spans[0].list_runs ||
+            task->spans[i].list_runs)
+            continue;
         const art_runs to = task->spans[0].runs;
         const art_runs from = task->spans[i].runs;
-        if (task->blocks[0] != allocation->block || to.bytes != from.bytes || to.count != from.count) continue;
+        if (task->blocks[0] != allocation->block || to.bytes != from.bytes ||
+            to.count != from.count)
+            continue;
         carry(allocation, task, source, &task->spans[i]);
         return;
     }
     for (const art_runs *each = runs->items; each && each < runs->items + runs->count; each++)
-        for (size_t i = 0, begin = each->offset; i < each->count && !is_all_written(allocation); i++, begin += each->stride)
+        for (size_t i = 0, begin = each->offset; i < each->count && !is_all_written(allocation);
+             i++, begin += each->stride)
             set(allocation, begin, begin + each->bytes, true);
 }

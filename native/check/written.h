@@ -11,12 +11,14 @@ void art_poison(art_allocation *allocation);
 void art_note_kernel_launch(void);
 
 /* As a task is stamped: first the reads of all its spans, and then the writes. */
-void art_check_read(art_allocation *allocation, art_task *task, size_t span_index, const art_run_list *runs);
+void art_check_read(art_allocation *allocation, art_task *task, size_t span_index,
+                    const art_run_list *runs);
 void art_note_write(art_allocation *allocation, const art_task *task, const art_run_list *runs);
 
 /* As it starts: looks at the contents of the spans that art_check_read was unsure of. */
 void art_confirm_reads(const art_task *task);
 
-void art_check_kernel_read(const art_allocation *allocation, const art_task *task, const char *operation, art_runs runs);
+void art_check_kernel_read(const art_allocation *allocation, const art_task *task,
+                           const char *operation, art_runs runs);
 
 #endif

@@ -8,9 +8,9 @@ enum {
     ART_READ = 1,
     ART_WRITE = 2,
     ART_UPDATE = ART_READ | ART_WRITE,
-    ART_HOST_OK = 4, /* may be host memory of any class */
-    ART_COPIED = 8,  /* read only to be moved, run for run, to the task's first span */
-    ART_SIGNAL = 16, /* a word that streams signal through, so its accesses do not race */
+    ART_HOST_OK = 4,  /* may be host memory of any class */
+    ART_COPIED = 8,   /* read only to be moved, run for run, to the task's first span */
+    ART_SIGNAL = 16,  /* a word that streams signal through, so its accesses do not race */
     ART_SUSPECT = 32, /* set by the checker: it may read what nothing wrote */
 };
 

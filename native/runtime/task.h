@@ -16,9 +16,9 @@ typedef struct art_task art_task;
 typedef struct art_signal {
     unsigned holders;
     bool set;
-    bool once;       /* one known task sets it, and it stays set */
-    uint64_t time;   /* when it was set */
-    int device;      /* and the stream, that set it */
+    bool once;     /* one known task sets it, and it stays set */
+    uint64_t time; /* when it was set */
+    int device;    /* and the stream, that set it */
     uint32_t stream;
     art_list parked; /* streams */
     void *note;      /* the checker's */

@@ -4,9 +4,8 @@ import functools
 import os
 from unittest import mock
 
-import numpy as np
-
 import ascendrt as rt
+import numpy as np
 
 
 def ok(result):
