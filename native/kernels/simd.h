@@ -46,6 +46,15 @@ ART_INLINE void vf32_store(void *to, vf32 value)
     memcpy(to, &value, sizeof value);
 }
 
+/* Stops GCC from loading a value again for each of its uses. */
+ART_INLINE vf32 vf32_in_register(vf32 value)
+{
+#ifdef ART_X86
+    __asm__("" : "+v"(value));
+#endif
+    return value;
+}
+
 /* Subtracting +0 keeps the sign of a zero; adding it would not. */
 ART_INLINE vf32 vf32_splat(float value)
 {
