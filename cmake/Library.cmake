@@ -11,7 +11,7 @@ target_compile_definitions(ascendrt_options INTERFACE
   ART_EMULATE_AVX512=$<BOOL:${ASCENDRT_EMULATE_AVX512}>)
 # No contraction: a result has the same bits with and without fused multiply-add.
 target_compile_options(ascendrt_options INTERFACE
-  -std=c11 -fPIC -fvisibility=hidden -ffp-contract=off -fno-math-errno
+  -std=c11 -fPIC -fno-plt -fvisibility=hidden -ffp-contract=off -fno-math-errno
   -Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
   $<$<BOOL:${ASCENDRT_WERROR}>:-Werror>)
 

@@ -53,7 +53,8 @@ ART_INLINE vf32 times(vf32 real, vf32 imag, vf32 other)
 }
 
 /* Stores the results for the vectors a and b, which came from element i of x and y. */
-ART_INLINE void map_vector(art_map_op op, art_element element, const vf32 k[4], vf32 a, vf32 b, char *x, char *y, size_t i)
+ART_INLINE void map_vector(art_map_op op, art_element element, const vf32 k[4], vf32 a, vf32 b,
+                           char *x, char *y, size_t i)
 {
     switch (op) {
     case ART_MAP_ZERO: store(element, x, i, (vf32){0}); break;
@@ -74,7 +75,8 @@ ART_INLINE void map_vector(art_map_op op, art_element element, const vf32 k[4], 
 }
 
 /* Every load comes before the first store, and is made only once: together worth 15% in cache. */
-ART_INLINE void map_round(art_map_op op, art_element element, const vf32 k[4], art_vectors v, size_t first, size_t vectors)
+ART_INLINE void map_round(art_map_op op, art_element element, const vf32 k[4], art_vectors v,
+                          size_t first, size_t vectors)
 {
     const size_t width = elements_in(element, ART_LANES);
     vf32 a[UNROLL], b[UNROLL];
@@ -84,7 +86,8 @@ ART_INLINE void map_round(art_map_op op, art_element element, const vf32 k[4], a
         b[j] = vf32_in_register(load(element, v.y, first + j * width));
     }
 #pragma GCC unroll 4
-    for (size_t j = 0; j < vectors; j++) map_vector(op, element, k, a[j], b[j], v.x, v.y, first + j * width);
+    for (size_t j = 0; j < vectors; j++)
+        map_vector(op, element, k, a[j], b[j], v.x, v.y, first + j * width);
 }
 
 /* Returns how many elements it did. */
@@ -93,7 +96,8 @@ ART_INLINE size_t map_loop(art_map_op op, art_element element, const float k[4],
     const vf32 splats[4] = {vf32_splat(k[0]), vf32_splat(k[1]), vf32_splat(k[2]), vf32_splat(k[3])};
     const size_t width = elements_in(element, ART_LANES);
     size_t i = 0;
-    for (; i + UNROLL * width <= v.count; i += UNROLL * width) map_round(op, element, splats, v, i, UNROLL);
+    for (; i + UNROLL * width <= v.count; i += UNROLL * width)
+        map_round(op, element, splats, v, i, UNROLL);
     for (; i + width <= v.count; i += width) map_round(op, element, splats, v, i, 1);
     return i;
 }

@@ -68,7 +68,7 @@ static aclError synchronize(aclrtStream handle, uint64_t deadline)
     ART_TRY(art_stream_named(handle, &stream));
     if (art_stream_is_inert(stream))
         return stream->stopped ? art_check_can_wait(stream) : ACL_SUCCESS;
-    ART_TRY(art_check_context());
+    if (handle) ART_TRY(art_check_context()); /* the default stream was found through it */
     ART_TRY(art_check_sticky(stream->context));
     ART_TRY(art_stream_drain(stream->handle, art_newest_task(), deadline));
     ART_TRY(art_collect_sticky(stream->context));

@@ -117,27 +117,23 @@ art_task *art_task_new(const art_task_type *type, const art_work *work)
         art_fail_no_memory(ACL_ERROR_RT_MEMORY_ALLOCATION);
         return NULL;
     }
-    const art_call *call = art_current_call();
+    /* An initializer would become a string instruction, which is slower than the rest together. */
+    memset(task, 0, work->args ? args_offset : size);
     if (!art_self.memory.number) art_self.memory.number = art_thread_number();
-    *task = (art_task){.type = type,
-                       .site = call->site,
-                       .name = call->site.call,
-                       .thread = art_self.memory.number,
-                       .run = work->run,
-                       .args = (char *)task + args_offset,
-                       .span_count = count,
-                       .spans = (art_span *)(task + 1)};
+    task->type = type;
+    task->site = art_self.call->site;
+    task->name = task->site.call;
+    task->thread = art_self.memory.number;
+    task->run = work->run;
+    task->args = (char *)task + args_offset;
+    task->span_count = count;
+    task->spans = (art_span *)(task + 1);
     task->blocks = (art_block **)(task->spans + count);
     task->data = (void **)(task->blocks + count);
     task->data[count] = temporary;
-    if (work->args)
-        memcpy(task->args, work->args, work->args_size);
-    else
-        memset(task->args, 0, work->args_size);
+    if (work->args) memcpy(task->args, work->args, work->args_size);
     for (size_t i = 0; i < count; i++) {
         task->spans[i] = work->spans[i];
-        task->blocks[i] = NULL;
-        task->data[i] = NULL;
         if (work->spans[i].extent) resolve(task, i);
     }
     return task;
