@@ -24,7 +24,7 @@ void art_kernel_stopped(const art_task *task)
     if (((const art_kernel *)task->args)->epoch != art_epoch()) return;
     running_kernels--;
     /* Between two kernels, closing and reopening would cost more than many kernels do. */
-    if (!art_any_kernel_without_spans()) art_close_device_memory();
+    if (!art_any_kernel_without_spans(UINT64_MAX)) art_close_device_memory();
 }
 
 void art_close_device_memory(void)
