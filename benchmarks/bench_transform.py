@@ -137,7 +137,8 @@ def transform(a, c, *, transposed=False, alpha=1, b=None):
 def spot_check(a, c, *, transposed=False, alpha=1):
     """Compares a corner and some random elements, where there are too many for comparing all."""
     rows, cols = c.shape
-    spots = [(rows - 1, cols - 1), *np.random.default_rng(1).integers(c.shape, size=(15, 2))]
+    spots = np.random.default_rng(1).integers(c.shape, size=(15, 2)).tolist()
+    spots.append([rows - 1, cols - 1])
     inputs = np.concatenate([a.element(*(spot[::-1] if transposed else spot)) for spot in spots])
     want = converted(inputs * np.float32(alpha), c.type).astype(np.float32)
     return np.array_equal(np.concatenate([c.element(*spot) for spot in spots]), want)
