@@ -54,10 +54,10 @@ static aclnnStatus look_up(const art_operator_call *call, operands *found)
         .scalar = with_scalar ? objects[1] : NULL,
         .alpha = objects[2],
     };
-    for (size_t i = 0; i < ART_OPERAND_COUNT; i++) {
-        if (found->tensors[i]) found->types[i] = found->tensors[i]->type;
-    }
-    if (found->scalar) found->types[ART_OPERAND_B] = found->scalar->type;
+    found->types[ART_OPERAND_OUT] = found->tensors[ART_OPERAND_OUT]->type;
+    found->types[ART_OPERAND_A] = found->tensors[ART_OPERAND_A]->type;
+    found->types[ART_OPERAND_B] =
+        with_scalar ? found->scalar->type : found->tensors[ART_OPERAND_B]->type;
     return ACLNN_SUCCESS;
 }
 
@@ -114,7 +114,8 @@ static aclnnStatus resolve_types(const operands *given, art_job_request *request
     for (size_t n = 0; n < ART_OPERAND_COUNT; n++) {
         const size_t i = argument_order[n];
         /* Addition has no list of output types: whatever the cast allows will do. */
-        const bool wide_unsigned = !given->tensors[i] || (i == ART_OPERAND_OUT && given->alpha);
+        const bool wide_unsigned =
+            (i == ART_OPERAND_B && given->scalar) || (i == ART_OPERAND_OUT && given->alpha);
         ART_TRY(check_type(given->names[i], given->types[i], wide_unsigned, &types[i]));
         request->operands[i].type = types[i];
     }
@@ -179,7 +180,7 @@ static int64_t aligned_dim(const art_tensor *tensor, size_t axis, size_t rank)
 static aclnnStatus resolve_shapes(const operands *given, art_job_request *request)
 {
     const art_tensor *a = given->tensors[ART_OPERAND_A], *out = given->tensors[ART_OPERAND_OUT];
-    const art_tensor *b = given->scalar ? a : given->tensors[ART_OPERAND_B];
+    const art_tensor *b = given->tensors[ART_OPERAND_B] ? given->tensors[ART_OPERAND_B] : a;
     ART_TRY(check_shape(given->names[ART_OPERAND_A], a));
     ART_TRY(check_shape(given->names[ART_OPERAND_B], b));
     ART_TRY(check_shape(given->names[ART_OPERAND_OUT], out));

@@ -65,9 +65,12 @@ class Runtime(RuleBasedStateMachine):
         ok(rt.ascendrtReset())
         self.contexts, self.streams, self.blocks, self.context = [], [], [], None
         self.set_device(0)
-        for _ in range(2):
+        self.start_work()
+
+    def start_work(self):
+        for seed in (1, 100):
             self.create_stream()
-            self.allocate(1)
+            self.allocate(seed)
 
     def teardown(self):
         ok(rt.ascendrtReset())
@@ -216,6 +219,19 @@ class Runtime(RuleBasedStateMachine):
             stream.gate, stream.queue = 0, []
         assert rt.aclrtSynchronizeStream(stream.handle) == status
 
+    @rule(steps=st.lists(st.tuples(st.booleans(), *[st.integers(0, 1)] * 3, counts), min_size=4))
+    def work(self, steps):
+        """Most of what the other rules pick is dead, so this makes sure of work that runs."""
+        if not self.context.alive:
+            self.set_device(0)
+        self.start_work()
+        for index, (is_copy, stream, to, source, count) in enumerate(steps):
+            if is_copy:
+                self.queue_copy(stream, to, source, 1 + index % 16, count)
+            else:
+                self.queue_kernel(stream, to, count)
+        self.synchronize(0)
+
     @invariant()
     def the_runtime_agrees(self):
         handle, status = rt.aclrtGetCurrentContext()
@@ -232,8 +248,8 @@ class Runtime(RuleBasedStateMachine):
 
 TestRuntime = Runtime.TestCase
 TestRuntime.settings = settings(
-    max_examples=60,
-    stateful_step_count=50,
+    max_examples=50,
+    stateful_step_count=40,
     derandomize=True,
     database=None,
     deadline=None,
