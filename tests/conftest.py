@@ -1,6 +1,9 @@
 """Fixtures that every test file may use. Tests of the pytest plugin use its own instead."""
 
+import os
+
 import pytest
+from support import findings
 from support.device import Device, available_isas, reset
 
 import ascendrt as rt
@@ -33,3 +36,15 @@ def device(fresh):
 def each_isa(request, fresh):
     """Like `device`, once for each instruction set that this machine has."""
     return Device(fresh, ISA=request.param)
+
+
+@pytest.fixture(autouse=bool(os.environ.get("ASCENDRT_CHECK")))
+def _no_error_finding(request, tmp_path_factory):
+    """Under `ASCENDRT_CHECK=1 pytest`, a test that means no mistake fails on an error finding."""
+    directory = tmp_path_factory.mktemp("findings")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ASCENDRT_FINDINGS_DIR", str(directory))
+        yield
+    if not request.node.get_closest_marker("mistake"):
+        reports = [each["report"] for each in findings.left_in(directory) if each["isError"]]
+        assert not reports, "\n".join(reports)
