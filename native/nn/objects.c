@@ -12,12 +12,6 @@ enum { MAX_AXES = 64 };
 const art_handle_kind art_tensor_kind = {"tensor", "aclDestroyTensor", NULL};
 const art_handle_kind art_scalar_kind = {"scalar", "aclDestroyScalar", NULL};
 
-aclnnStatus art_nn_bad_handle(const art_handle_kind *kind, const char *argument, const void *handle)
-{
-    const int status = handle ? ACLNN_ERR_PARAM_INVALID : ACLNN_ERR_PARAM_NULLPTR;
-    return art_handle_fail(status, kind, argument, handle);
-}
-
 aclnnStatus art_nn_destroy(const art_handle_kind *kind, const char *argument, const void *handle)
 {
     if (!handle) return ACLNN_SUCCESS;

@@ -24,8 +24,13 @@ typedef struct art_scalar {
 extern const art_handle_kind art_tensor_kind, art_scalar_kind;
 
 /* The status and message for a handle that art_handle_get refused. */
-aclnnStatus art_nn_bad_handle(const art_handle_kind *kind, const char *argument,
-                              const void *handle);
+static inline aclnnStatus art_nn_bad_handle(const art_handle_kind *kind, const char *argument,
+                                            const void *handle)
+{
+    const aclnnStatus status = handle ? ACLNN_ERR_PARAM_INVALID : ACLNN_ERR_PARAM_NULLPTR;
+    art_handle_fail(status, kind, argument, handle);
+    return status;
+}
 
 /* Closes a handle and frees its object. NULL is accepted. */
 aclnnStatus art_nn_destroy(const art_handle_kind *kind, const char *argument, const void *handle);
