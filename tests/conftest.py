@@ -2,11 +2,10 @@
 
 import os
 
+import ascendrt as rt
 import pytest
 from support import findings
 from support.device import Device, available_isas, reset
-
-import ascendrt as rt
 
 pytest_plugins = ["pytester"]
 

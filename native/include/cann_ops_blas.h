@@ -39,11 +39,11 @@ aclblasStatus_t aclblasGetLoggerCallback(ASCENDRT_OUT aclblasLogCallback *userCa
 /* x = alpha * x. Cscal and Csscal block. Scalex also takes alpha from the device. */
 aclblasStatus_t aclblasSscal(aclblasHandle_t handle, int n,
                              ASCENDRT_SCALAR(ACL_FLOAT) const float *alpha,
-                                             ASCENDRT_DEVICE float *x, int incx);
+                             ASCENDRT_DEVICE float *x, int incx);
 aclblasStatus_t aclblasScalex(aclblasHandle_t handle, int n,
                               ASCENDRT_SCALAR(alphaType) const void *alpha, aclDataType alphaType,
-                                              ASCENDRT_DEVICE void *x, aclDataType xType, int incx,
-                                              aclDataType executionType);
+                              ASCENDRT_DEVICE void *x, aclDataType xType, int incx,
+                              aclDataType executionType);
 aclblasStatus_t aclblasCscal(aclblasHandle_t handle, int64_t n, aclblasComplex alpha,
                              ASCENDRT_DEVICE aclblasComplex *x, int64_t incx);
 aclblasStatus_t aclblasCsscal(aclblasHandle_t handle, int64_t n, float alpha,
@@ -52,13 +52,13 @@ aclblasStatus_t aclblasCsscal(aclblasHandle_t handle, int64_t n, float alpha,
 /* y = alpha * x + y. Caxpy blocks. AxpyEx also takes alpha from the device. */
 aclblasStatus_t aclblasSaxpy(aclblasHandle_t handle, int n,
                              ASCENDRT_SCALAR(ACL_FLOAT) const float *alpha,
-                                             ASCENDRT_DEVICE float *x, int incx,
-                                             ASCENDRT_DEVICE float *y, int incy);
+                             ASCENDRT_DEVICE float *x, int incx, ASCENDRT_DEVICE float *y,
+                             int incy);
 aclblasStatus_t aclblasAxpyEx(aclblasHandle_t handle, int n,
                               ASCENDRT_SCALAR(alphaType) const void *alpha, aclDataType alphaType,
-                                              ASCENDRT_DEVICE const void *x, aclDataType xType,
-                                              int incx, ASCENDRT_DEVICE void *y, aclDataType yType,
-                                              int incy, aclDataType executionType);
+                              ASCENDRT_DEVICE const void *x, aclDataType xType, int incx,
+                              ASCENDRT_DEVICE void *y, aclDataType yType, int incy,
+                              aclDataType executionType);
 aclblasStatus_t aclblasCaxpy(aclblasHandle_t handle, int64_t n, aclblasComplex alpha,
                              ASCENDRT_DEVICE aclblasComplex *x, int64_t incx,
                              ASCENDRT_DEVICE aclblasComplex *y, int64_t incy);
@@ -121,13 +121,12 @@ aclblasStatus_t aclblasIamax(aclblasHandle_t handle, int64_t n, ASCENDRT_DEVICE 
 aclblasStatus_t aclblasSrot(aclblasHandle_t handle, int n, ASCENDRT_DEVICE float *x, int incx,
                             ASCENDRT_DEVICE float *y, int incy,
                             ASCENDRT_SCALAR(ACL_FLOAT) const float *c,
-                                            ASCENDRT_SCALAR(ACL_FLOAT) const float *s);
-aclblasStatus_t
-aclblasRotEx(aclblasHandle_t handle, int n, ASCENDRT_DEVICE void *x, aclDataType xType, int incx,
-             ASCENDRT_DEVICE void *y, aclDataType yType, int incy,
-             ASCENDRT_SCALAR(csType) const void *c, ASCENDRT_SCALAR(csType) const void *s,
-                                                                    aclDataType csType,
-                                                                    aclDataType executionType);
+                            ASCENDRT_SCALAR(ACL_FLOAT) const float *s);
+aclblasStatus_t aclblasRotEx(aclblasHandle_t handle, int n, ASCENDRT_DEVICE void *x,
+                             aclDataType xType, int incx, ASCENDRT_DEVICE void *y,
+                             aclDataType yType, int incy, ASCENDRT_SCALAR(csType) const void *c,
+                             ASCENDRT_SCALAR(csType) const void *s, aclDataType csType,
+                             aclDataType executionType);
 aclblasStatus_t aclblasCsrot(aclblasHandle_t handle, int64_t n, ASCENDRT_DEVICE aclblasComplex *x,
                              int64_t incx, ASCENDRT_DEVICE aclblasComplex *y, int64_t incy, float c,
                              float s);

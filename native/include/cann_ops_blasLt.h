@@ -246,10 +246,9 @@ aclblasLtMatrixTransformDescGetAttribute(aclblasLtMatrixTransformDesc_t transfor
 aclblasStatus_t aclblasLtMatrixTransform(
     aclblasLtHandle_t lightHandle, aclblasLtMatrixTransformDesc_t transformDesc,
     ASCENDRT_SCALAR(transformDesc) const void *alpha, ASCENDRT_DEVICE const void *A,
-                    aclblasLtMatrixLayout_t Adesc,
-                    ASCENDRT_SCALAR(transformDesc) const void *beta, ASCENDRT_DEVICE const void *B,
-                                    aclblasLtMatrixLayout_t Bdesc, ASCENDRT_DEVICE void *C,
-                                    aclblasLtMatrixLayout_t Cdesc, aclrtStream stream);
+    aclblasLtMatrixLayout_t Adesc, ASCENDRT_SCALAR(transformDesc) const void *beta,
+    ASCENDRT_DEVICE const void *B, aclblasLtMatrixLayout_t Bdesc, ASCENDRT_DEVICE void *C,
+    aclblasLtMatrixLayout_t Cdesc, aclrtStream stream);
 
 ASCENDRT_END_DECLS
 
