@@ -103,10 +103,11 @@ static void read_memory(void)
 const char *art_isa_name(art_isa isa)
 {
 #if defined(__aarch64__)
-    if (isa == ART_ISA_BASELINE) return "neon";
-#endif
+    return isa == ART_ISA_SCALAR ? "scalar" : "neon";
+#else
     static const char *const names[] = {"scalar", "baseline", "avx2", "avx512"};
     return names[isa];
+#endif
 }
 
 static art_isa read_isa(void)
