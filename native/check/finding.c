@@ -9,6 +9,7 @@
 #include "check/report.h"
 #include "os/array.h"
 #include "os/process.h"
+#include "runtime/binding.h"
 #include "runtime/settings.h"
 
 enum { MAX_PRINTED = 50, MAX_KEPT_OF_A_KIND = 200 };
@@ -185,6 +186,12 @@ void art_findings_reset(void)
     free(findings.entries);
     art_text_free(&findings.file);
     memset(&findings, 0, sizeof findings);
+}
+
+void ascendrt_silence_findings(void)
+{
+    ART_ENTER_INFALLIBLE();
+    findings.printed = MAX_PRINTED + 1;
 }
 
 aclError ascendrtGetFindingCount(size_t *count)

@@ -3,9 +3,11 @@
 #include <stdio.h>
 
 #include "check/allocation.h"
+#include "runtime/binding.h"
 #include "runtime/device.h"
 #include "runtime/memory.h"
 #include "runtime/settings.h"
+#include "runtime/wait.h"
 
 void art_report_leaked_block(const art_block *block)
 {
@@ -70,4 +72,26 @@ void art_report_all_leaks(void)
     for (size_t cursor = 0; art_handle_next(&cursor, &entry);)
         if (entry.kind->destroyer) art_report_leaked_handle(&entry);
     if (each_first_task(is_waiting)) each_first_task(report_wait);
+}
+
+static bool has_settled(const void *unused)
+{
+    (void)unused;
+    return each_first_task(is_waiting);
+}
+
+static bool report_unfinished(const art_task *task)
+{
+    const art_mistake mistake = {ART_LEAK, .here = art_party_of(task, "queued", NULL),
+                                 .fix = "let it end, and synchronize the stream"};
+    art_report(&mistake, "stream %u is blocked by work that does not end", task->stream->id);
+    return true;
+}
+
+void ascendrt_settle(int32_t timeout)
+{
+    ART_ENTER_INFALLIBLE();
+    const art_condition settled = {.holds = has_settled, .deadline = art_deadline(timeout)};
+    if (art_settings.checking && art_wait(&settled) == ACL_ERROR_RT_WAIT_TIMEOUT)
+        each_first_task(report_unfinished);
 }

@@ -35,6 +35,13 @@ uint64_t ascendrt_allocation_number(uintptr_t address);
 /* How many allocations and handles the program has yet to release. */
 uint64_t ascendrt_live_objects(void);
 
+/* For the end of a test: waits until every stream is idle or blocked, without ordering anything.
+ * Work that is still unfinished after `timeout` milliseconds is reported as a leak. */
+void ascendrt_settle(int32_t timeout);
+
+/* Until the findings are next cleared, new ones are recorded but not printed. */
+void ascendrt_silence_findings(void);
+
 typedef struct ascendrt_info {
     const char *error; /* why the settings are bad, or NULL */
     const char *version, *soc, *isa;

@@ -6,6 +6,7 @@ import atexit
 import contextlib
 import os
 import threading
+import time
 import weakref
 from typing import TYPE_CHECKING
 
@@ -19,7 +20,7 @@ closing: list[Resource] = []  # closed or collected, and still in use
 _releasing = threading.Lock()
 
 # How long the end of a test or of the process waits for a stream before it gives up on it.
-_PATIENCE_MS = 5000
+PATIENCE_MS = 5000
 
 
 class Resource:
@@ -86,13 +87,14 @@ def release_unused() -> None:
         _releasing.release()
 
 
-def release_everything() -> None:
+def release_everything(patience_ms: int = PATIENCE_MS) -> None:
     """Close whatever is open, so that nothing of the array level counts as a leak."""
     for resource in list(_open):
         Resource.close(resource)
-    with contextlib.suppress(AclError):  # a blocked stream or a failed context keeps its share
-        for resource in closing[:]:
-            resource._wait_until_unused(_PATIENCE_MS)
+    deadline = time.monotonic() + patience_ms / 1000
+    for resource in closing[:]:
+        with contextlib.suppress(AclError):  # a blocked stream or a failed context keeps its share
+            resource._wait_until_unused(max(1, int(1000 * (deadline - time.monotonic()))))
     release_unused()
 
 
