@@ -3,8 +3,8 @@
 #include "os/parallel.h"
 
 enum {
-    BLOCK_BYTES = 16 << 10,      /* of x: summed in binary32 lanes. Blocks are added in binary64 */
-    PART_BLOCKS = 8,             /* the least that a thread takes at a time */
+    BLOCK_BYTES = 32 << 10,      /* of x: summed in binary32 lanes. Blocks are added in binary64 */
+    PART_BLOCKS = 4,             /* the least that a thread takes at a time */
     MAX_PARTS = 4096,            /* their results fit the thread's scratch memory */
     THREADED_BYTES = 1536 << 10, /* of x and y: less is done before a second thread is awake */
 };

@@ -76,20 +76,20 @@ ART_DECLARE_VARIANTS(art_level1, art_level1);
 /* The order of a sum, whatever the width of the registers: number i goes to lane i modulo the
  * number of lanes, and then the upper half of the lanes is added to the lower, again and again.
  * A complex element is two numbers. */
-enum { ART_SUM_LANES = 32, ART_SQUARE_LANES = 16 };
+enum { ART_SUM_LANES = 64, ART_SQUARE_LANES = 32 };
 
-static inline art_reduced art_total_of_lanes(art_element element, float lanes[ART_SUM_LANES])
+static inline art_reduced art_total_of_lanes(art_element element, float *lanes, int count)
 {
-    for (int half = ART_SUM_LANES / 2; half >= 2; half /= 2) {
+    for (int half = count / 2; half >= 2; half /= 2) {
         for (int lane = 0; lane < half; lane++) lanes[lane] += lanes[lane + half];
     }
     if (element == ART_COMPLEX) return (art_reduced){lanes[0], lanes[1]};
     return (art_reduced){(double)lanes[0] + lanes[1], 0};
 }
 
-static inline art_reduced art_total_of_squares(double lanes[ART_SQUARE_LANES])
+static inline art_reduced art_total_of_squares(double *lanes, int count)
 {
-    for (int half = ART_SQUARE_LANES / 2; half >= 1; half /= 2) {
+    for (int half = count / 2; half >= 1; half /= 2) {
         for (int lane = 0; lane < half; lane++) lanes[lane] += lanes[lane + half];
     }
     return (art_reduced){lanes[0], 0};

@@ -1,4 +1,4 @@
-/* The reference for every instruction set, and the path that all of them take for strides.
+/* The reference for every instruction set, and the path that all of them take to map strides.
  * Each loop is written once and inlined for constant arguments, which removes its switches. */
 #include <math.h>
 
@@ -118,7 +118,7 @@ SPECIALIZED art_reduced sum(art_reduce_op op, art_element element, art_vectors v
             lanes[i % ART_SUM_LANES] += op == ART_REDUCE_DOT ? a.real * b.real : fabsf(a.real);
         }
     }
-    return art_total_of_lanes(element, lanes);
+    return art_total_of_lanes(element, lanes, ART_SUM_LANES);
 }
 
 SPECIALIZED art_reduced sum_squares(art_element element, art_vectors v)
@@ -128,7 +128,7 @@ SPECIALIZED art_reduced sum_squares(art_element element, art_vectors v)
         const double value = load(element, v.x + (ptrdiff_t)i * v.x_step).real;
         lanes[i % ART_SQUARE_LANES] += value * value;
     }
-    return art_total_of_squares(lanes);
+    return art_total_of_squares(lanes, ART_SQUARE_LANES);
 }
 
 static inline float magnitude_at(const art_vectors *v, size_t i)

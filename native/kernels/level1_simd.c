@@ -1,4 +1,4 @@
-/* Adjacent elements, a vector at a time. Strides and tails go to the scalar kernels.
+/* A vector at a time. Reductions gather strides and tails; maps leave them to the scalar kernels.
  * Each loop is written once and inlined for constant arguments, which removes its switches. */
 #include <stdbool.h>
 
@@ -6,7 +6,7 @@
 #include "kernels/level1.h"
 #include "kernels/simd.h"
 
-enum { UNROLL = 4 };
+enum { UNROLL = ART_VECTOR_BYTES == 64 ? 8 : 4 }; /* AVX-512 has twice the registers */
 
 static bool adjacent(const art_vectors *v)
 {
@@ -80,12 +80,12 @@ ART_INLINE void map_round(art_map_op op, art_element element, const vf32 k[4], a
 {
     const size_t width = elements_in(element, ART_LANES);
     vf32 a[UNROLL], b[UNROLL];
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (size_t j = 0; j < vectors; j++) {
         a[j] = vf32_in_register(load(element, v.x, first + j * width));
         b[j] = vf32_in_register(load(element, v.y, first + j * width));
     }
-#pragma GCC unroll 4
+#pragma GCC unroll 8
     for (size_t j = 0; j < vectors; j++)
         map_vector(op, element, k, a[j], b[j], v.x, v.y, first + j * width);
 }
@@ -133,7 +133,20 @@ static void map(art_map_op op, const float k[4], const art_vectors *v)
     art_level1_scalar.map(op, k, &rest);
 }
 
-enum { SUM_VECTORS = ART_SUM_LANES / ART_LANES };
+enum { SUM_VECTORS = ART_SUM_LANES / ART_LANES, ROUND_BYTES = ART_SUM_LANES * sizeof(float) };
+
+/* Makes one round of adjacent elements, in `to`, from those that a strided or ending vector has
+ * from `first` on. What is left of `to` is filled with `padding`. */
+ART_INLINE void gather(art_element element, char *to, size_t round, const char *base,
+                       ptrdiff_t step, size_t first, size_t end, int padding)
+{
+    const size_t size = art_element_size(element),
+                 count = end - first < round ? end - first : round;
+    if (count < round) memset(to, padding, round * size);
+    const char *from = base + (ptrdiff_t)first * step;
+#pragma GCC unroll 4
+    for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + (ptrdiff_t)i * step, size);
+}
 
 ART_INLINE vf32 term(art_reduce_op op, vf32 a, vf32 b)
 {
@@ -146,7 +159,7 @@ ART_INLINE vf32 term(art_reduce_op op, vf32 a, vf32 b)
 ART_INLINE void add_terms(art_reduce_op op, art_element element, vf32 sums[SUM_VECTORS],
                           const char *x, const char *y, size_t first)
 {
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t j = 0; j < SUM_VECTORS; j++) {
         const size_t i = first + j * elements_in(element, ART_LANES);
         sums[j] += term(op, load(element, x, i), load(element, y, i));
@@ -155,19 +168,21 @@ ART_INLINE void add_terms(art_reduce_op op, art_element element, vf32 sums[SUM_V
 
 ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
 {
-    const size_t round = elements_in(element, ART_SUM_LANES), size = art_element_size(element);
+    const size_t round = elements_in(element, ART_SUM_LANES), direct = adjacent(&v) ? v.count : 0;
     vf32 sums[SUM_VECTORS] = {{0}};
     size_t i = 0;
-    for (; i + round <= v.count; i += round) add_terms(op, element, sums, v.x, v.y, i);
-    if (i < v.count) { /* the last round is padded with zeros, which change no lane */
-        char x[ART_SUM_LANES * sizeof(float)] = {0}, y[sizeof x] = {0};
-        memcpy(x, v.x + i * size, (v.count - i) * size);
-        memcpy(y, v.y + i * size, (v.count - i) * size);
-        add_terms(op, element, sums, x, y, 0);
+    for (; i + round <= direct; i += round) add_terms(op, element, sums, v.x, v.y, i);
+    for (; i < v.count; i += round) { /* zeros change no lane */
+        char x[ROUND_BYTES], y[ROUND_BYTES];
+        gather(element, x, round, v.x, v.x_step, i, v.count, 0);
+        if (op != ART_REDUCE_ASUM) gather(element, y, round, v.y, v.y_step, i, v.count, 0);
+        add_terms(op, element, sums, x, op != ART_REDUCE_ASUM ? y : x, 0);
     }
-    float lanes[ART_SUM_LANES];
-    for (size_t j = 0; j < SUM_VECTORS; j++) vf32_store(lanes + j * ART_LANES, sums[j]);
-    return art_total_of_lanes(element, lanes);
+    for (size_t half = SUM_VECTORS / 2; half; half /= 2)
+        for (size_t j = 0; j < half; j++) sums[j] += sums[j + half];
+    float lanes[ART_LANES];
+    vf32_store(lanes, sums[0]);
+    return art_total_of_lanes(element, lanes, ART_LANES);
 }
 
 enum { SQUARE_VECTORS = ART_SQUARE_LANES / ART_DOUBLE_LANES };
@@ -180,7 +195,7 @@ ART_INLINE void add_squares(art_element element, vf64 sums[SQUARE_VECTORS], cons
             vf32_store(widened + i, load(element, x, i));
         x = (const char *)widened;
     }
-#pragma GCC unroll 8
+#pragma GCC unroll 16
     for (size_t j = 0; j < SQUARE_VECTORS; j++) {
         const vf64 value = vf64_load_floats(x + j * sizeof(vf32_half));
         sums[j] += value * value;
@@ -189,22 +204,22 @@ ART_INLINE void add_squares(art_element element, vf64 sums[SQUARE_VECTORS], cons
 
 ART_INLINE art_reduced sum_squares(art_element element, art_vectors v)
 {
-    const size_t size = art_element_size(element);
+    const size_t round = ART_SQUARE_LANES, direct = adjacent(&v) ? v.count : 0;
     vf64 sums[SQUARE_VECTORS] = {{0}};
     size_t i = 0;
-    for (; i + ART_SQUARE_LANES <= v.count; i += ART_SQUARE_LANES)
-        add_squares(element, sums, v.x + i * size);
-    if (i < v.count) {
-        char x[ART_SQUARE_LANES * sizeof(float)] = {0};
-        memcpy(x, v.x + i * size, (v.count - i) * size);
+    for (; i + round <= direct; i += round)
+        add_squares(element, sums, v.x + i * art_element_size(element));
+    for (; i < v.count; i += round) {
+        char x[ROUND_BYTES];
+        gather(element, x, round, v.x, v.x_step, i, v.count, 0);
         add_squares(element, sums, x);
     }
-    double lanes[ART_SQUARE_LANES];
-    for (size_t j = 0; j < SQUARE_VECTORS; j++) {
-        const vf64 part = sums[j];
-        memcpy(lanes + j * ART_DOUBLE_LANES, &part, sizeof part);
-    }
-    return art_total_of_squares(lanes);
+    for (size_t half = SQUARE_VECTORS / 2; half; half /= 2)
+        for (size_t j = 0; j < half; j++) sums[j] += sums[j + half];
+    const vf64 total = sums[0];
+    double lanes[ART_DOUBLE_LANES];
+    memcpy(lanes, &total, sizeof total);
+    return art_total_of_squares(lanes, ART_DOUBLE_LANES);
 }
 
 /* A NaN in `candidate` leaves `best`. */
@@ -213,22 +228,29 @@ ART_INLINE vf32 better(art_reduce_op op, vf32 candidate, vf32 best)
     return op == ART_REDUCE_MAX ? vf32_max(candidate, best) : vf32_min(candidate, best);
 }
 
-/* Neither order nor repetition matters here, so the last round steps back to end with the data. */
+enum { SEARCH_VECTORS = 4 };
+
+ART_INLINE void keep_better(art_reduce_op op, vf32 best[SEARCH_VECTORS], const char *x)
+{
+#pragma GCC unroll 4
+    for (size_t j = 0; j < SEARCH_VECTORS; j++)
+        best[j] = better(op, vf32_abs(load(ART_FLOAT, x, j * ART_LANES)), best[j]);
+}
+
 ART_INLINE art_reduced extreme(art_reduce_op op, art_vectors v)
 {
-    enum { ROUND = UNROLL * ART_LANES };
-    if (v.count < ROUND) return art_level1_scalar.reduce(op, &v);
-    vf32 best[UNROLL];
-    for (size_t j = 0; j < UNROLL; j++) {
-        const vf32 last = vf32_abs(load(ART_FLOAT, v.x, v.count - ROUND + j * ART_LANES));
-        best[j] = better(op, last, vf32_splat(op == ART_REDUCE_MAX ? 0 : INFINITY));
+    const size_t round = SEARCH_VECTORS * ART_LANES, direct = adjacent(&v) ? v.count : 0;
+    vf32 best[SEARCH_VECTORS];
+    for (size_t j = 0; j < SEARCH_VECTORS; j++)
+        best[j] = vf32_splat(op == ART_REDUCE_MAX ? 0 : INFINITY);
+    size_t i = 0;
+    for (; i + round <= direct; i += round) keep_better(op, best, v.x + i * sizeof(float));
+    for (; i < v.count; i += round) {
+        char x[ROUND_BYTES];
+        gather(ART_FLOAT, x, round, v.x, v.x_step, i, v.count, 0xFF); /* NaNs */
+        keep_better(op, best, x);
     }
-    for (size_t i = 0; i + ROUND < v.count; i += ROUND) {
-#pragma GCC unroll 4
-        for (size_t j = 0; j < UNROLL; j++)
-            best[j] = better(op, vf32_abs(load(ART_FLOAT, v.x, i + j * ART_LANES)), best[j]);
-    }
-    for (size_t j = 1; j < UNROLL; j++) best[0] = better(op, best[j], best[0]);
+    for (size_t j = 1; j < SEARCH_VECTORS; j++) best[0] = better(op, best[j], best[0]);
     float result = best[0][0];
     for (int lane = 1; lane < ART_LANES; lane++) {
         const float other = best[0][lane];
@@ -253,7 +275,6 @@ ART_INLINE art_reduced reduce_as(art_element element, art_reduce_op op, art_vect
 
 static art_reduced reduce(art_reduce_op op, const art_vectors *v)
 {
-    if (!adjacent(v)) return art_level1_scalar.reduce(op, v);
     if (v->element == ART_HALF) return reduce_as(ART_HALF, op, *v);
     if (v->element == ART_BFLOAT) return reduce_as(ART_BFLOAT, op, *v);
     return reduce_as(ART_FLOAT, op, *v);
