@@ -14,6 +14,7 @@ from ._values import Keep, Memory, is_a
 Scalar: TypeAlias = "complex | SupportsComplex | SupportsFloat | Memory"
 
 _ROOM = 16  # bytes, enough for a scalar or an attribute of any type
+_FLOAT_ROOM = ffi.typeof(f"float[{_ROOM // 4}]")
 _FORMATS = {
     lib.ACL_FLOAT: "f",
     lib.ACL_FLOAT16: "e",
@@ -38,6 +39,8 @@ _WIDE = {"d": lib.ACL_DOUBLE, "D": lib.ACL_COMPLEX128, "l": lib.ACL_INT64}
 
 def scalar(where: str, value: Any, data_type: int, keep: Keep) -> int:
     """The address of a number, stored as `data_type`, or of memory that holds one."""
+    if type(value) is float and data_type == lib.ACL_FLOAT:  # the usual case, kept short
+        return _values.address_of(ffi.new(_FLOAT_ROOM, (value,)), keep)
     code = _FORMATS.get(data_type, "")
     if is_a(value, "numpy", "ndarray") and value.ndim == 0:
         value = value[()]
