@@ -88,7 +88,11 @@ aclblasStatus_t aclblasSdot(aclblasHandle_t handle, int64_t n, const float *x, i
     ART_REQUIRE(result, BLAS_INVALID);
     const size_t workspace = 4 * cores_for(n);
     ART_TRY(art_blas_check_workspace(handle, workspace, BLAS_FAILED));
-    if (incx != 1 || incy != 1) art_vendor_has(ART_ON_950);
+    if ((incx != 1 || incy != 1) && art_blas_user_chose_a2())
+        art_hardware_differs("incx=%" PRId64 " and incy=%" PRId64
+                             " work here and on the Ascend 950, "
+                             "but on Atlas A2 and A3 the vendor's library needs increments of 1",
+                             incx, incy);
 
     const reduction job = {ART_REDUCE_DOT, {ART_FLOAT, n, incx, incy}, sizeof *result, workspace};
     return queue_reduction(handle, BLAS_FAILED, run_sum, job, x, y, result);
