@@ -15,6 +15,7 @@ enum {
     LINE_LANES = LINE_BYTES / sizeof(float),
     NARROW = 64,
     WIDE = 256,
+    FACTOR_BYTES = 2 << 20, /* beyond this, a narrower block is faster */
 
     /* Columns often lie a power of two apart, and a cache set holds about this many. */
     COLUMNS = 8,
@@ -103,15 +104,15 @@ static void solve_item(void *context, size_t item)
 
 size_t art_banded_threads(const art_band_block *whole)
 {
-    return art_min(art_max(whole->m * whole->lanes / ROWS_PER_THREAD, 1), art_parallel_threads());
+    return art_max(art_min(whole->m * whole->lanes / ROWS_PER_THREAD, art_parallel_threads()), 1);
 }
 
 static size_t lanes_per_block(const art_band_solver *solver, size_t m)
 {
     if (!solver->interleaved) return COLUMNS;
-    const size_t fitting = ART_SCRATCH_BYTES / (m * solver->factor_row.per_lane);
     size_t lanes = WIDE;
-    while (lanes > NARROW && lanes + 2 * LINE_LANES > fitting) lanes /= 2;
+    while (lanes > NARROW && m * bytes_for(solver, solver->factor_row, lanes) > FACTOR_BYTES)
+        lanes /= 2;
     return lanes;
 }
 
