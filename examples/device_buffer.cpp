@@ -89,7 +89,7 @@ private:
     size_t count_ = 0;
 };
 
-// Queued work must end before the buffers that it uses go, so declare this after them.
+// After a failure too, queued work must end before its buffers go. So declare this after them.
 struct WaitAtScopeExit {
     ~WaitAtScopeExit() { REPORT(aclrtSynchronizeStream, nullptr); }
 };
@@ -127,6 +127,7 @@ DeviceBuffer<float> by_columns(const void *matrix, int rows, int columns)
     const float one = 1, zero = 0;
     CHECK(aclblasLtMatrixTransform, lt, transform, &one, matrix, from, &zero, nullptr, nullptr,
           result.data(), to, nullptr);
+    CHECK(aclrtSynchronizeStream, nullptr);
     return result;
 }
 
@@ -152,6 +153,7 @@ void solve(DeviceBuffer<float> &x, int m, int batch)
     const WaitAtScopeExit wait;
     CHECK(aclsparseSgpsvInterleavedBatch, sparse, 0, m, ds, dl, d, du, dw, x.data(), batch,
           workspace.data());
+    CHECK(aclrtSynchronizeStream, nullptr);
 }
 
 const int SIGNALS = 100, SAMPLES = 64;
