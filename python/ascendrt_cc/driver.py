@@ -31,8 +31,12 @@ and the host compiler's options as well as these:
 _BEFORE_17 = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14)")
 # Kernels view one buffer through several types.
 _KERNEL_OPTIONS = ("-ffp-contract=off", "-fno-strict-aliasing")
-# What a compiler would have excused, had it seen the comments and macros.
-_EXCUSED_BY_GCC = ("-Wno-implicit-fallthrough", "-Wno-misleading-indentation")
+# What a compiler would have excused, had it seen the comments and macros; and `#pragma unroll`.
+_EXCUSED_BY_GCC = (
+    "-Wno-implicit-fallthrough",
+    "-Wno-misleading-indentation",
+    "-Wno-unknown-pragmas",
+)
 _EXCUSED_BY_CLANG = (
     *("-Qunused-arguments", "-Wno-unknown-warning-option", "-Wno-gnu-line-marker"),
     *("-Wno-parentheses-equality", "-Wno-unused-value", "-Wno-self-assign"),
@@ -135,7 +139,7 @@ class Driver:
         if source.language != "c++" or source.path == "-":
             return False
         text = subprocess.run([*self._preprocessor(source), "-E"], capture_output=True).stdout
-        return any(edits(_source(text, source)))
+        return b'/kernel_operator.h" 1' in text or any(edits(_source(text, source)))
 
     def _kernel_command(self) -> list[str]:
         command = [word for word in self._command(cplusplus=True) if not _BEFORE_17.fullmatch(word)]

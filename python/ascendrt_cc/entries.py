@@ -47,7 +47,7 @@ def launch_function(kernel: Kernel) -> str:
     """The definition of aclrtlaunch_<name>, for the end of the kernel's source."""
     arguments = "".join(f", ascendrt_{i}_" for i in range(len(kernel.parameters)))
     start = f'"{kernel.name}", {_address(kernel)}, ascendrt_blocks_, ascendrt_stream_{arguments}'
-    body = f"{{ return ::ascendrt::launch_from_host({start}); }}"
+    body = f"{{ return ::AscendC::ascendrt::launch_from_host({start}); }}"
     return _in_namespaces(kernel, f"{_launch_declaration(kernel)} {body}")
 
 
@@ -66,7 +66,8 @@ def binary_entry(kernel: Kernel) -> str:
     return _in_namespaces(
         kernel,
         f'extern "C" __attribute__((visibility("default"))) const ascendrt_binary_kernel '
-        f"ascendrt_kernel_{kernel.name} = ::ascendrt::binary_kernel<{_address(kernel)}>;",
+        f"ascendrt_kernel_{kernel.name} = "
+        f"::AscendC::ascendrt::binary_kernel<{_address(kernel)}>;",
     )
 
 

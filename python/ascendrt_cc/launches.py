@@ -83,7 +83,7 @@ def _trap(source: Source, keyword: int) -> Iterator[Edit]:
     opening = keyword + 1 + (source.at(keyword + 1) in ("volatile", "__volatile", "__volatile__"))
     if source.at(opening) == "(" and _TRAP.fullmatch(source.at(opening + 1)):
         statement = range(keyword, source.after(opening))
-        yield from _replace_all(source, statement, ' ::ascendrt::trap("asm(\\"trap\\")")')
+        yield from _replace_all(source, statement, ' ::AscendC::ascendrt::trap("asm(\\"trap\\")")')
 
 
 def _opens_launch(source: Source, index: int) -> bool:
@@ -134,7 +134,8 @@ def _closing_chevrons(source: Source, opening: int) -> int:
     first = None
     angles, index = 0, opening + 2
     while source.at(index) not in ("", ";", ")", "]", "}") and not _opens_launch(source, index):
-        if index - opening > MAX_LAUNCH_TOKENS:
+        is_unclosed = source.at(index) in ("(", "[", "{") and index not in source.partners
+        if is_unclosed or index - opening > MAX_LAUNCH_TOKENS:
             break
         if [source.at(index + i) for i in range(4)] == [">", ">", ">", "("]:
             if angles == 0:
@@ -155,11 +156,12 @@ def _launch(source: Source, name: range, closing: int) -> Iterator[Edit]:
         raise source.error(name.stop, f"expected the number of blocks after <<<; {_FORM}")
     kernel = source.spell(name)
     quoted = kernel.replace("\\", "\\\\").replace('"', '\\"')
+    site = f'{{"{quoted}", __builtin_FILE(), __builtin_LINE()}}'
     # Only the compiler can tell whether the name is one function; see ascendc/launch.h.
     address = f"ascendrt_probe_.address({kernel})"
     call = f"{kernel}(ascendrt_arguments_...)"
     text = (
-        f' ::ascendrt::configure({{"{quoted}", __builtin_FILE(), __builtin_LINE()}}, '
+        f" ::AscendC::ascendrt::configure({site}, "
         f"[=](auto ascendrt_probe_) -> decltype({address}) {{ return {address}; }}, "
         f"[=](auto... ascendrt_arguments_) -> decltype({call}) {{ return {call}; }}, "
     )

@@ -4,7 +4,7 @@
 
 #include "walk.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 /* The element types that a call takes. */
@@ -43,7 +43,7 @@ inline int64_t shift_right(int64_t value, int64_t bits)
     return value >> (static_cast<uint64_t>(bits) < 32 ? bits : 32);
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 /* Defines both forms of the call `Name`. They evaluate `formula`, in which `a` and `b` stand for
  * the operands. `parameters` and the trailing arguments are those before the count or the mask. */
@@ -117,7 +117,7 @@ ASCENDRT_UNARY(Not,        integers_of_16_bits, ~a)
 #undef ASCENDRT_BINARY
 #undef ASCENDRT_WITH_SCALAR
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 template <class Walk, class T, class U>
@@ -142,7 +142,7 @@ void create_index(const Walk &walk, const AscendC::LocalTensor<T> &dst, Wide<T> 
     map("CreateVecIndex", walk, [=](size_t i, T) { return T(first + Wide<T>(i)); }, dst);
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

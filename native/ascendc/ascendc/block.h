@@ -17,7 +17,9 @@ namespace AscendC
 class TPipe;
 }
 
-namespace ascendrt
+/* What users do not name. It is nested so that `using namespace ascendrt` inside AscendC puts its
+ * names ahead of a user's global ones, such as the `map` of `using namespace std`. */
+namespace AscendC::ascendrt
 {
 
 inline constexpr size_t data_block_bytes = 32;
@@ -131,6 +133,6 @@ template <class T, class... Types> inline constexpr bool is_any = (std::is_same_
 /* A parameter of this type takes no part in deduction, so a literal of another type converts. */
 template <class T> using Given = typename std::enable_if<true, T>::type;
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 #endif

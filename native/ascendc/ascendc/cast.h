@@ -20,7 +20,7 @@ enum class RoundMode : uint8_t {
 
 } // namespace AscendC
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 using AscendC::RoundMode;
@@ -125,7 +125,7 @@ void cast(const Walk &walk, const AscendC::LocalTensor<Dst> &dst,
     map("Cast", walk, [=](size_t, Dst, Src value) { return convert<Dst>(value, mode); }, dst, src);
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

@@ -12,7 +12,7 @@ enum class SELMODE : uint8_t { VSEL_CMPMASK_SPR, VSEL_TENSOR_SCALAR_MODE, VSEL_T
 
 } // namespace AscendC
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 using AscendC::CMPMODE;
@@ -108,7 +108,7 @@ void select(const Walk &walk, const AscendC::LocalTensor<T> &dst,
         map("Select", walk, choose, dst, left, right);
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

@@ -55,7 +55,7 @@ template <class T> struct DataCopyPadExtParams {
 
 } // namespace AscendC
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 /* `count` runs of `bytes`, and the distances between their starts. */
@@ -212,7 +212,7 @@ template <class T, Combine how> void set_atomic()
     block.atomic_store = store_atomically<T, how>;
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

@@ -4,7 +4,7 @@
 
 #include "arithmetic.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 template <class Walk, class T>
@@ -28,7 +28,7 @@ void gather(const Walk &walk, const AscendC::LocalTensor<T> &dst,
     });
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <type_traits>
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 template <class To, class From> constexpr To bit_cast(const From &from)
@@ -57,6 +57,10 @@ constexpr uint32_t pick(bool first, uint32_t a, uint32_t b)
 {
     return (a & (0U - first)) | (b & (first - 1U));
 }
+
+/* Apart, so that a half argument does not bring our other functions into a user's call. */
+namespace floats
+{
 
 struct Binary16 {
     template <class Float> static constexpr uint16_t encode(Float value)
@@ -120,32 +124,34 @@ private:
     uint16_t bits_;
 };
 
-template <class F> constexpr Float16<F> operator+(Float16<F> a, Float16<F> b)
+template <class Format> constexpr Float16<Format> operator+(Float16<Format> a, Float16<Format> b)
 {
     return float{a} + float{b};
 }
 
-template <class F> constexpr Float16<F> operator-(Float16<F> a, Float16<F> b)
+template <class Format> constexpr Float16<Format> operator-(Float16<Format> a, Float16<Format> b)
 {
     return float{a} - float{b};
 }
 
-template <class F> constexpr Float16<F> operator*(Float16<F> a, Float16<F> b)
+template <class Format> constexpr Float16<Format> operator*(Float16<Format> a, Float16<Format> b)
 {
     return float{a} * float{b};
 }
 
-template <class F> constexpr Float16<F> operator/(Float16<F> a, Float16<F> b)
+template <class Format> constexpr Float16<Format> operator/(Float16<Format> a, Float16<Format> b)
 {
     return float{a} / float{b};
 }
 
+} // namespace floats
+
 template <class T> inline constexpr bool is_floating = std::is_floating_point_v<T>;
-template <class F> inline constexpr bool is_floating<Float16<F>> = true;
+template <class Format> inline constexpr bool is_floating<floats::Float16<Format>> = true;
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
-using half = ascendrt::Float16<ascendrt::Binary16>;
-using bfloat16_t = ascendrt::Float16<ascendrt::Brain16>;
+using half = AscendC::ascendrt::floats::Float16<AscendC::ascendrt::floats::Binary16>;
+using bfloat16_t = AscendC::ascendrt::floats::Float16<AscendC::ascendrt::floats::Brain16>;
 
 #endif

@@ -36,8 +36,8 @@
 #define ASCEND_IS_AIC constexpr(false)
 #define KERNEL_TASK_TYPE_DEFAULT(type)
 
-static thread_local const int64_t &block_idx = ascendrt::block.index;
-static thread_local const int64_t &block_num = ascendrt::block.count;
+static thread_local const int64_t &block_idx = AscendC::ascendrt::block.index;
+static thread_local const int64_t &block_num = AscendC::ascendrt::block.count;
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_FIX, PIPE_ALL };
 
@@ -57,7 +57,7 @@ enum dcci_dst_t { CACHELINE_ALL, CACHELINE_UB, CACHELINE_OUT, CACHELINE_ATOMIC }
 
 inline void dcci(const volatile void *, cache_line_t, dcci_dst_t = CACHELINE_ALL)
 {
-    ascendrt::look_to_other_blocks();
+    AscendC::ascendrt::look_to_other_blocks();
 }
 
 #endif

@@ -6,7 +6,7 @@
 #include "block.h"
 #include "half.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 struct LaunchSite {
@@ -37,15 +37,15 @@ template <class Body> uint32_t submit(const Grid &grid, const Body &body)
 }
 
 /* To the host a kernel's pointer parameter is void *, so any object pointer converts. */
-template <class P> struct HostParameter {
-    using Type = P;
+template <class Param> struct HostParameter {
+    using Type = Param;
 };
 
 template <class T> struct HostParameter<T *> {
     using Type = std::conditional_t<std::is_const_v<T>, const void *, void *>;
 };
 
-template <class P> using Host = typename HostParameter<std::decay_t<P>>::Type;
+template <class Param> using Host = typename HostParameter<std::decay_t<Param>>::Type;
 
 /* A launch that leaves it to the arguments to choose an overload, template arguments or defaults.
  */
@@ -53,34 +53,35 @@ template <class Call> struct OpenLaunch {
     Grid grid;
     Call call;
 
-    template <class... A> uint32_t operator()(A... arguments) const
+    template <class... Arg> uint32_t operator()(Arg... arguments) const
     {
-        static_assert(std::is_invocable_v<Call, A...>, "the kernel does not take these arguments");
+        static_assert(std::is_invocable_v<Call, Arg...>,
+                      "the kernel does not take these arguments");
         return submit(grid, [call = call, arguments...] { call(arguments...); });
     }
 };
 
 /* A launch of one known function. */
-template <class Call, class... P> struct Launch {
+template <class Call, class... Param> struct Launch {
     OpenLaunch<Call> open;
-    void (*kernel)(P...);
+    void (*kernel)(Param...);
 
-    uint32_t operator()(Host<P>... arguments) const
+    uint32_t operator()(Host<Param>... arguments) const
     {
         return submit(open.grid, [kernel = kernel, arguments...] {
-            kernel(static_cast<std::decay_t<P>>(arguments)...);
+            kernel(static_cast<std::decay_t<Param>>(arguments)...);
         });
     }
 
-    template <class... A, std::enable_if_t<sizeof...(A) != sizeof...(P), int> = 0>
-    uint32_t operator()(A... arguments) const
+    template <class... Arg, std::enable_if_t<sizeof...(Arg) != sizeof...(Param), int> = 0>
+    uint32_t operator()(Arg... arguments) const
     {
         return open(arguments...);
     }
 };
 
-template <class Call, class Result, class... P>
-Launch<Call, P...> launch_of(const OpenLaunch<Call> &open, Result (*kernel)(P...))
+template <class Call, class Result, class... Param>
+Launch<Call, Param...> launch_of(const OpenLaunch<Call> &open, Result (*kernel)(Param...))
 {
     static_assert(std::is_void_v<Result>, "a kernel returns void");
     return {open, kernel};
@@ -110,59 +111,60 @@ auto configure(LaunchSite site, Find find, Call call, uint32_t blocks, Unused = 
 }
 
 /* An aclrtlaunch_ function takes a struct by its address, and a 16-bit float as its bits. */
-template <class P, class A> P from_host(A argument)
+template <class Param, class Arg> Param from_host(Arg argument)
 {
-    if constexpr (std::is_pointer_v<P>)
-        return static_cast<P>(const_cast<void *>(static_cast<const void *>(argument)));
-    else if constexpr (std::is_pointer_v<A>)
-        return *static_cast<const P *>(argument);
+    if constexpr (std::is_pointer_v<Param>)
+        return static_cast<Param>(const_cast<void *>(static_cast<const void *>(argument)));
+    else if constexpr (std::is_pointer_v<Arg>)
+        return *static_cast<const Param *>(argument);
     else
-        return bit_cast<P>(argument);
+        return bit_cast<Param>(argument);
 }
 
-template <class... P, class... A>
-uint32_t launch_from_host(const char *name, void (*kernel)(P...), uint32_t blocks,
-                          aclrtStream stream, A... arguments)
+template <class... Param, class... Arg>
+uint32_t launch_from_host(const char *name, void (*kernel)(Param...), uint32_t blocks,
+                          aclrtStream stream, Arg... arguments)
 {
     return [&](auto... copies) {
         return submit({{name, nullptr, 0}, blocks, stream}, [=] { kernel(copies...); });
-    }(from_host<std::decay_t<P>>(arguments)...);
+    }(from_host<std::decay_t<Param>>(arguments)...);
 }
 
 /* aclrtKernelArgsAppend starts each value at a multiple of 8 bytes. */
-template <class P> inline constexpr size_t slot_bytes = (sizeof(P) + 7) / 8 * 8;
+template <class Param> inline constexpr size_t slot_bytes = (sizeof(Param) + 7) / 8 * 8;
 
-template <class P> P take_slot(const uint8_t *&cursor)
+template <class Param> Param take_slot(const uint8_t *&cursor)
 {
     struct {
-        uint8_t bytes[sizeof(P)];
+        uint8_t bytes[sizeof(Param)];
     } slot;
     std::memcpy(&slot, cursor, sizeof slot);
-    cursor += slot_bytes<P>;
-    return bit_cast<P>(slot);
+    cursor += slot_bytes<Param>;
+    return bit_cast<Param>(slot);
 }
 
-template <class... P> struct CallInOrder {
-    CallInOrder(void (*kernel)(P...), P... arguments) { kernel(arguments...); }
+template <class... Param> struct CallInOrder {
+    CallInOrder(void (*kernel)(Param...), Param... arguments) { kernel(arguments...); }
 };
 
-template <auto kernel, class... P>
+template <auto kernel, class... Param>
 void run_packed(const void *packed, uint32_t index, uint32_t count)
 {
     [[maybe_unused]] auto *cursor = static_cast<const uint8_t *>(packed);
     enter_block(index, count);
-    CallInOrder<P...>{kernel, take_slot<std::decay_t<P>>(cursor)...}; /* braces fix the order */
+    CallInOrder<Param...>{kernel,
+                          take_slot<std::decay_t<Param>>(cursor)...}; /* braces fix the order */
     leave_block();
 }
 
-template <auto kernel, class... P> constexpr ascendrt_binary_kernel describe(void (*)(P...))
+template <auto kernel, class... Param> constexpr ascendrt_binary_kernel describe(void (*)(Param...))
 {
-    return {run_packed<kernel, P...>, (slot_bytes<P> + ... + 0)};
+    return {run_packed<kernel, Param...>, (slot_bytes<Param> + ... + 0)};
 }
 
 template <auto kernel>
 inline constexpr ascendrt_binary_kernel binary_kernel = describe<kernel>(kernel);
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "block.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 constexpr size_t round_up_to_block(size_t bytes)
@@ -106,6 +106,6 @@ inline void check_overlap(const char *call, LocalView dst, size_t dst_bytes, Loc
                             "make them the same tensor, or disjoint");
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 #endif

@@ -5,7 +5,7 @@
 #include "queue.h"
 #include "sync.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 /* The address of `bytes` more after the `used` ones. */
@@ -19,7 +19,7 @@ inline uint32_t take_unified_buffer(const char *call, uint32_t &used, size_t byt
     return address;
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {
@@ -165,7 +165,7 @@ private:
 
 inline AscendC::TPipe *GetTPipePtr()
 {
-    return ascendrt::block.pipe.owner;
+    return AscendC::ascendrt::block.pipe.owner;
 }
 
 namespace AscendC

@@ -6,7 +6,7 @@
 #include "block.h"
 #include "half.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 /* One argument, as each kind of conversion would see it. */
@@ -119,32 +119,32 @@ private:
     int printed_ = 0;
 };
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {
 
 /* After `using namespace AscendC` host code gets this one too, so it does all that C's does. */
-template <class... A> int printf(const char *format, A... arguments)
+template <class... Arg> int printf(const char *format, Arg... arguments)
 {
     const ascendrt::Printable list[] = {ascendrt::Printable(arguments)..., {}};
-    return ascendrt::Printer(list, sizeof...(A)).print(format);
+    return ascendrt::Printer(list, sizeof...(Arg)).print(format);
 }
 
-template <class... A> int PRINTF(const char *format, A... arguments)
+template <class... Arg> int PRINTF(const char *format, Arg... arguments)
 {
     return AscendC::printf(format, arguments...);
 }
 
 } // namespace AscendC
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
-template <class... A>
+template <class... Arg>
 [[noreturn]] __attribute__((cold)) void assertion_failed(const char *condition, const char *file,
                                                          int line, const char *function,
-                                                         const char *format = "", A... arguments)
+                                                         const char *format = "", Arg... arguments)
 {
     if (!in_kernel()) {
         std::fprintf(stderr, "%s:%d: %s: Assertion `%s' failed.\n", file, line, function,
@@ -159,6 +159,6 @@ template <class... A>
     fail(message("assert(%s) failed at %s:%d", condition, file, line));
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "tensor.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 inline constexpr unsigned max_pipe_buffers = 64;
@@ -121,7 +121,7 @@ private:
     unsigned turn_ = 0; /* buffers take turns, as on hardware */
 };
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

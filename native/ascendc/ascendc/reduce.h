@@ -5,7 +5,7 @@
 
 #include "walk.h"
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 /* Adds neighbours, then neighbouring sums, and so on. */
@@ -99,7 +99,7 @@ template <class T> struct Reduction {
     }
 };
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

@@ -9,11 +9,12 @@
 #include "tensor.h"
 
 /* clang-format off */
-#define ASCENDRT_HARD_EVENTS(X)                                                                 \
-    X(MTE2_MTE1) X(MTE1_MTE2) X(MTE1_M) X(M_MTE1) X(MTE2_V) X(V_MTE2) X(MTE3_V) X(V_MTE3)       \
-    X(M_V) X(V_M) X(V_V) X(MTE3_MTE1) X(MTE1_MTE3) X(MTE1_V) X(MTE2_M) X(M_MTE2) X(V_MTE1)      \
-    X(M_FIX) X(FIX_M) X(MTE3_MTE2) X(MTE2_MTE3) X(S_V) X(V_S) X(S_MTE2) X(MTE2_S) X(S_MTE3)     \
-    X(MTE3_S)
+#define ASCENDRT_HARD_EVENTS(EACH)                                                              \
+    EACH(MTE2_MTE1) EACH(MTE1_MTE2) EACH(MTE1_M) EACH(M_MTE1) EACH(MTE2_V) EACH(V_MTE2)         \
+    EACH(MTE3_V) EACH(V_MTE3) EACH(M_V) EACH(V_M) EACH(V_V) EACH(MTE3_MTE1) EACH(MTE1_MTE3)     \
+    EACH(MTE1_V) EACH(MTE2_M) EACH(M_MTE2) EACH(V_MTE1) EACH(M_FIX) EACH(FIX_M)                 \
+    EACH(MTE3_MTE2) EACH(MTE2_MTE3) EACH(S_V) EACH(V_S) EACH(S_MTE2) EACH(MTE2_S) EACH(S_MTE3)  \
+    EACH(MTE3_S)
 /* clang-format on */
 
 namespace AscendC
@@ -31,7 +32,7 @@ using TEventID = int8_t;
 
 } // namespace AscendC
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 static_assert(size_t(AscendC::HardEvent::MAX) < hard_event_kinds);
@@ -50,7 +51,7 @@ inline uint8_t event_bit(const char *call, AscendC::HardEvent event, int32_t id)
     return static_cast<uint8_t>(1U << id);
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {

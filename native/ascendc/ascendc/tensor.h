@@ -47,7 +47,7 @@ inline int64_t GetBlockNum()
 
 using AscendC::int4b_t;
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 template <class T> inline constexpr size_t bits_of = std::is_same_v<T, int4b_t> ? 4 : 8 * sizeof(T);
@@ -72,7 +72,7 @@ constexpr uint32_t clamp_to_32_bits(size_t bytes)
     return bytes < UINT32_MAX ? static_cast<uint32_t>(bytes) : UINT32_MAX;
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 namespace AscendC
 {
@@ -157,7 +157,7 @@ public:
 
     T GetValue(uint32_t index) const { return element("GetValue", index); }
 
-    template <class S> void SetValue(uint32_t index, S value) const
+    template <class Value> void SetValue(uint32_t index, Value value) const
     {
         element("SetValue", index) = static_cast<T>(value);
     }

@@ -39,7 +39,7 @@ struct BinaryRepeatParams {
 
 } // namespace AscendC
 
-namespace ascendrt
+namespace AscendC::ascendrt
 {
 
 template <class T> inline constexpr size_t lanes_of = 8 * repeat_bytes / bits_of<T>;
@@ -72,8 +72,8 @@ struct Layout {
 
 /* A number of leading lanes, or an array with one bit for each lane. */
 struct Mask {
-    template <class N, std::enable_if_t<std::is_convertible_v<N, uint64_t>, int> = 0>
-    Mask(N count) : leading(static_cast<uint64_t>(count))
+    template <class Number, std::enable_if_t<std::is_convertible_v<Number, uint64_t>, int> = 0>
+    Mask(Number count) : leading(static_cast<uint64_t>(count))
     {
     }
 
@@ -224,28 +224,30 @@ private:
 };
 
 /* The operands are copies, so that compilers see that no store changes them, and vectorize. */
-template <class Walk, class Visit, class D, class... S>
-void visit_lanes(const char *call, const Walk &walk, Visit visit, const Operand<D> dst,
-                 const Operand<S>... sources)
+template <class Walk, class Visit, class Dst, class... Src>
+void visit_lanes(const char *call, const Walk &walk, Visit visit, const Operand<Dst> dst,
+                 const Operand<Src>... sources)
 {
     if constexpr (Walk::is_contiguous) (dst.check_against(call, sources), ...);
     walk.each([=](auto lane) { dst.set(lane, visit(lane.number, dst[lane], sources[lane]...)); });
 }
 
 /* dst = function(the lane's number, dst, sources...), in each lane of the walk. */
-template <class Walk, class Function, class D>
-void map(const char *call, const Walk &walk, Function function, const AscendC::LocalTensor<D> &dst)
+template <class Walk, class Function, class Dst>
+void map(const char *call, const Walk &walk, Function function,
+         const AscendC::LocalTensor<Dst> &dst)
 {
-    if (!walk.is_empty()) visit_lanes(call, walk, function, Operand<D>(call, "dst", dst, walk, 0));
+    if (!walk.is_empty())
+        visit_lanes(call, walk, function, Operand<Dst>(call, "dst", dst, walk, 0));
 }
 
-template <class Walk, class Function, class D, class S>
-void map(const char *call, const Walk &walk, Function function, const AscendC::LocalTensor<D> &dst,
-         const AscendC::LocalTensor<S> &src)
+template <class Walk, class Function, class Dst, class Src>
+void map(const char *call, const Walk &walk, Function function,
+         const AscendC::LocalTensor<Dst> &dst, const AscendC::LocalTensor<Src> &src)
 {
     if (walk.is_empty()) return;
-    const Operand<D> to(call, "dst", dst, walk, 0);
-    visit_lanes(call, walk, function, to, Operand<S>(call, "src", src, walk, 1));
+    const Operand<Dst> to(call, "dst", dst, walk, 0);
+    visit_lanes(call, walk, function, to, Operand<Src>(call, "src", src, walk, 1));
 }
 
 template <class Walk, class Function, class T>
@@ -257,6 +259,6 @@ void map(const char *call, const Walk &walk, Function function, const AscendC::L
     visit_lanes(call, walk, function, to, first, Operand<T>(call, "src1", src1, walk, 2));
 }
 
-} // namespace ascendrt
+} // namespace AscendC::ascendrt
 
 #endif

@@ -6,8 +6,8 @@
 #ifdef NDEBUG
 #define assert(...) static_cast<void>(0)
 #else
-#define assert(condition, ...)    \
-    (static_cast<bool>(condition) \
-         ? static_cast<void>(0)   \
-         : ::ascendrt::assertion_failed(#condition, __FILE__, __LINE__, __func__, ##__VA_ARGS__))
+#define assert(condition, ...)                                             \
+    (static_cast<bool>(condition) ? static_cast<void>(0)                   \
+                                  : ::AscendC::ascendrt::assertion_failed( \
+                                        #condition, __FILE__, __LINE__, __func__, ##__VA_ARGS__))
 #endif
