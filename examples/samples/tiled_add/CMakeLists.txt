@@ -1,0 +1,12 @@
+cmake_minimum_required(VERSION 3.16)
+project(tiled_add)
+
+set(SOC_VERSION $ENV{SOC_VERSION})
+set(CMAKE_BUILD_TYPE Debug CACHE STRING "Build type" FORCE)
+set(CMAKE_INSTALL_PREFIX ${CMAKE_CURRENT_LIST_DIR}/out CACHE PATH "Install prefix" FORCE)
+include($ENV{ASCENDC_CMAKE_DIR}/ascendc.cmake)
+
+ascendc_library(kernels STATIC kernel.cpp)
+add_executable(main main.cpp)
+target_link_libraries(main PRIVATE kernels)
+install(TARGETS main)
