@@ -137,6 +137,7 @@ def test_copies_as_programs_make_them(device):
     assert acl.rt.memcpy(pointer, pointer + 32, acl.util.bytes_to_ptr(source), 16, 1) == 0
     assert acl.rt.memcpy(acl.util.bytes_to_ptr(target), 16, pointer, 16, 2) == 0
     assert target == source
+    assert acl.rt.memcpy(pinned, 16, acl.util.bytes_to_ptr(source), 16, 2) == 0  # the wrong kind
     assert acl.rt.memset(pinned, 16, 1, 16) == 0
     assert acl.rt.memset_async(pinned, 16, 2, 8, 0) == 0
     assert acl.rt.synchronize_stream(0) == 0
@@ -328,3 +329,5 @@ def test_an_absent_submodule_says_so(part):
 def test_an_absent_function_says_so():
     with pytest.raises(AttributeError, match=r"'map_mem'.*ascendrt leaves it out"):
         _ = acl.rt.map_mem
+    with pytest.raises(ImportError, match=r"'map_mem'.*ascendrt leaves it out"):
+        from ascendrt.acl.rt import map_mem  # noqa: F401

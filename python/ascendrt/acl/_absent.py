@@ -20,24 +20,31 @@ _FAMILIES = (
     "per-stream core limits, compute groups, cache and error maintenance, and operator attributes"
 )
 
+_explained: set[str] = set()
 
-def _submodule_message(name: str) -> str:
-    return f"ascendrt leaves out acl.{name}: {SUBMODULES[name]}. It has acl, acl.rt and acl.util"
+
+def _message(module: str, name: str) -> str:
+    module = module.removeprefix("ascendrt.")
+    if module == "acl" and name in SUBMODULES:
+        return (
+            f"ascendrt leaves out acl.{name}: {SUBMODULES[name]}. It has acl, acl.rt and acl.util"
+        )
+    return (
+        f"module {module!r} has no attribute {name!r}. If pyACL has it, ascendrt leaves it out, "
+        f"as it does {_FAMILIES}"
+    )
 
 
 def explain(module: dict[str, Any]) -> None:
     """Make a missing attribute of this module say what ascendrt leaves out."""
-    public = module["__name__"].removeprefix("ascendrt.")
 
     def missing(name: str) -> NoReturn:
-        if public == "acl" and name in SUBMODULES:
-            raise AttributeError(_submodule_message(name))
-        raise AttributeError(
-            f"module {public!r} has no attribute {name!r}. If pyACL has it, ascendrt leaves it "
-            f"out, as it does {_FAMILIES}"
-        )
+        raise AttributeError(_message(module["__name__"], name))
 
     module["__getattr__"] = missing
+    # `from module import name` drops that text, but in a package it goes on to ask the finders.
+    module.setdefault("__path__", [])
+    _explained.add(module["__name__"])
 
 
 class _Finder:
@@ -45,10 +52,11 @@ class _Finder:
 
     @staticmethod
     def find_spec(fullname: str, *_: object) -> None:
-        package, _dot, name = fullname.rpartition(".")
-        if name in SUBMODULES and sys.modules.get(package) is sys.modules[__package__]:
+        parent, _dot, name = fullname.rpartition(".")
+        module = getattr(sys.modules.get(parent), "__name__", "")  # `acl` is an alias
+        if module in _explained:
             # Not ModuleNotFoundError, whose text `from acl import mdl` would replace.
-            raise ImportError(_submodule_message(name), name=fullname)
+            raise ImportError(_message(module, name), name=fullname)
 
 
 sys.meta_path.append(_Finder)

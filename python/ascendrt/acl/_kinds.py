@@ -200,3 +200,6 @@ KINDS: dict[str, Kind] = {
     "opts": _load_options,
     "kcfg": _launch_config,
 }
+
+# The common argument, an int from 0 up to this, needs no conversion.
+UNCHANGED_BELOW = {"p": 2**64, "i": 2**31, "u": 2**32}

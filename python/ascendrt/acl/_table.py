@@ -6,12 +6,12 @@ an address, a handle or a size.
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from inspect import Parameter, Signature
 from typing import Any, TypeAlias
 
 from .._status import Status
-from ._kinds import KINDS
+from ._kinds import KINDS, UNCHANGED_BELOW
 
 Function: TypeAlias = Callable[..., Any]
 
@@ -21,15 +21,20 @@ def bind(
 ) -> Function:
     """`then` maps the results to pyACL's. With `optional`, the one argument may be left out."""
     pairs = [word.partition(":")[::2] for word in arguments.split()]
-    converters = [(name, KINDS[kind or "p"]) for name, kind in pairs]
+    names, kinds = [name for name, _ in pairs], [KINDS[kind or "p"] for _, kind in pairs]
+    limits = [UNCHANGED_BELOW.get(kind or "p", 0) for _, kind in pairs]
 
-    def convert(values: tuple[object, ...]) -> list[object]:
+    def convert(values: tuple[object, ...]) -> Sequence[object]:
+        if not kinds:  # such a function ignores any arguments, and programs rely on that
+            return ()
         if optional and not values:
             return [None]
-        if converters and len(values) != len(converters):
-            raise TypeError(f"it takes {len(converters)} arguments ({len(values)} given)")
-        # A function with no arguments ignores any that it is given, and programs rely on that.
-        return [kind(name, value) for (name, kind), value in zip(converters, values, strict=False)]
+        if len(values) != len(kinds):
+            raise TypeError(f"it takes ({', '.join(names)}), but {len(values)} were given")
+        for index, value in enumerate(values):
+            if type(value) is not int or not 0 <= value < limits[index]:
+                return [kind(name, v) for kind, name, v in zip(kinds, names, values, strict=True)]
+        return values
 
     def function(*values: object) -> object:
         try:
@@ -44,7 +49,7 @@ def bind(
         return then(*result) if then else result
 
     default = ... if optional else Parameter.empty
-    parameters = [Parameter(name, Parameter.POSITIONAL_ONLY, default=default) for name, _ in pairs]
+    parameters = [Parameter(name, Parameter.POSITIONAL_ONLY, default=default) for name in names]
     vars(function)["__signature__"] = Signature(parameters)
     function.__doc__ = target.__doc__
     return function
