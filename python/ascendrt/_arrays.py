@@ -166,7 +166,7 @@ def writable(name: str, value: object, dtypes: Collection[str]) -> DeviceArray:
 def _require_dtype(name: str, dtype: np.dtype[Any], dtypes: Collection[str]) -> None:
     if name_of(dtype) not in dtypes:
         raise TypeError(
-            f"{name} has dtype {dtype}, need {' or '.join(dtypes)}; "
+            f"{name} has dtype {dtype}, need {_either(dtypes)}; "
             f"to_device({name}, dtype=...) converts"
         )
 
@@ -183,8 +183,13 @@ def require_alike(**arrays: DeviceArray) -> None:
 def require_order(name: str, array: DeviceArray, orders: Collection[str]) -> None:
     if array.order not in orders:
         raise ValueError(
-            f"{name} has order {array.order}, need {' or '.join(orders)}; blas.transform converts"
+            f"{name} has order {array.order}, need {_either(orders)}; blas.transform converts"
         )
+
+
+def _either(names: Collection[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
 
 
 def submit(

@@ -76,17 +76,23 @@ def host_array(argument: str, value: Any, dtype: DTypeLike | None = None) -> NDA
     wanted = own if dtype is None else as_dtype("dtype", dtype)
     if own.kind == "c" and wanted.kind != "c":
         raise TypeError(f"{argument} is complex, and dtype={wanted} would drop its imaginary part")
-    if wanted.kind in "biu" and wanted != own:
-        return _exactly(argument, array, wanted)
-    return array.astype(wanted, order="C", copy=False)
+    if wanted == own:
+        return array.astype(wanted, order="C", copy=False)
+    return _converted(argument, array, wanted)
 
 
-def _exactly(argument: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
-    """Whoever asks for a float type expects rounding, but not that integers wrap or are cut."""
-    with np.errstate(invalid="ignore"):
+def _converted(argument: str, array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """Whoever asks for a float type expects rounding, but not that a value wraps or overflows."""
+    with np.errstate(invalid="ignore", over="ignore"):
         converted = array.astype(dtype, order="C")
-    if (changed := array[converted != array]).size:
-        raise ValueError(f"{argument} holds {changed[0]}, which dtype={dtype} cannot hold")
+        if dtype.kind in "biu":
+            lost = converted != array
+        else:
+            lost = (np.isnan(converted) != np.isnan(array)) | (
+                np.isinf(converted) != np.isinf(array)
+            )
+    if lost.any():
+        raise ValueError(f"{argument} holds {array[lost][0]}, which dtype={dtype} cannot hold")
     return converted
 
 

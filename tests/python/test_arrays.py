@@ -90,11 +90,20 @@ def test_cpu_tensors():
         ([1, 300], np.int8, ValueError, "array holds 300, which dtype=int8 cannot"),
         ([1.5], np.int32, ValueError, "array holds 1.5, which dtype=int32 cannot"),
         ([np.nan], np.int32, ValueError, "array holds nan"),
+        (1e300, np.float32, ValueError, r"array holds 1e\+300, which dtype=float32 cannot"),
+        ([448, 1000], "float8_e4m3fn", ValueError, "array holds 1000"),
+        ([np.inf], "float8_e4m3fn", ValueError, "array holds inf"),
+        ([np.nan], "float4_e2m1fn", ValueError, "array holds nan"),
     ],
 )
 def test_what_is_refused(given, dtype, error, text):
     with pytest.raises(error, match=text):
         rt.to_device(given, dtype)
+
+
+def test_a_float_dtype_rounds_and_keeps_what_is_not_finite():
+    array = rt.to_device([2049, 1e-30, -np.inf, np.nan], np.float16)
+    np.testing.assert_array_equal(array.numpy(), [2048, 0, -np.inf, np.nan])
 
 
 def test_a_failure_carries_its_status_and_message(fresh):
