@@ -9,6 +9,7 @@ import ascendrt as rt
 import numpy as np
 from ascendrt import acl
 from ascendrt._extension import lib
+from bench_blas import Problem
 from harness import Contender, Ratio, best_times, malloc, ok, upload
 
 CALLS = 1000
@@ -40,19 +41,25 @@ def over_a_bare_call(ours: Contender) -> Ratio:
     return Ratio(times["ours"] / times["bare"], "a bare cffi call", seconds=times["ours"])
 
 
-def wrapper_overhead() -> Ratio:
-    """The same work through the public function and through the cffi function beneath it."""
+def scale_from_python() -> Ratio:
+    """The time of the call from Python, less that of the same call in a compiled loop."""
     handle, x = ok(rt.aclblasCreate()), upload(np.ones(1000, np.complex64))
     ok(rt.aclblasCscal(handle, 1000, 1j, x, 1))
     times = best_times(
         {
-            "public": repeated(rt.aclblasCscal, handle, 1000, 1j, x, 1),
-            "cffi": repeated(lib.py_aclblasCscal, handle, 1000, 0.0, 1.0, x, 1),
+            "Python": repeated(rt.aclblasCscal, handle, 1000, 1j, x, 1),
+            "C": Problem("cscal", 1000).ours(),
             "bare": repeated(lib.ascendrt_epoch),
         }
     )
-    added = times["public"] - times["cffi"]
+    added = times["Python"] - times["C"]
     return Ratio(added / times["bare"], "a bare cffi call", at_most=8, seconds=added)
+
+
+def scalar_by_pointer() -> Ratio:
+    arguments = ok(rt.aclblasCreate()), 0, 2.0, malloc(4), 1
+    ok(rt.aclblasSscal(*arguments))
+    return over_a_bare_call(repeated(rt.aclblasSscal, *arguments))
 
 
 def fill(memset: Callable[..., int]) -> Ratio:
@@ -74,7 +81,8 @@ def scale_an_array() -> Ratio:
 
 BENCHMARKS = {
     "import ascendrt": import_time,
-    "Python's checks of the arguments of aclblasCscal": wrapper_overhead,
+    "what Python adds to cscal, n = 1000": scale_from_python,
+    "aclblasSscal of nothing from Python": scalar_by_pointer,
     "aclrtMemset of 64 bytes from Python": partial(fill, rt.aclrtMemset),
     "aclrtMemcpy of 64 bytes from a NumPy array": copy_from_numpy,
     "acl.rt.memset of 64 bytes": partial(fill, acl.rt.memset),
