@@ -9,6 +9,7 @@ PYTEST_DONT_REWRITE: pytest would otherwise warn whenever this is imported befor
 import importlib as _importlib
 import typing as _typing
 
+from . import _api
 from ._api import *  # noqa: F403
 from ._errors import AclError as AclError
 from ._status import Status as Status
@@ -20,6 +21,8 @@ if _typing.TYPE_CHECKING:
     from ._arrays import to_device as to_device
     from ._streams import Event as Event
     from ._streams import Stream as Stream
+
+    __version__: str
 else:
     # Imported on first use, because NumPy takes longer to load than all the rest.
     _LAZY = {
@@ -30,8 +33,11 @@ else:
         "Event": "_streams",
         "Stream": "_streams",
     }
+    __all__ = [*_api.__all__, "AclError", "Status", *_LAZY]
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return _importlib.import_module("importlib.metadata").version(__name__)
         if name not in _LAZY:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         module = _importlib.import_module(f"{__name__}.{_LAZY[name]}")

@@ -15,6 +15,7 @@ Scalar: TypeAlias = "complex | SupportsComplex | SupportsFloat | Memory"
 
 _ROOM = 16  # bytes, enough for a scalar or an attribute of any type
 _FLOAT_ROOM = ffi.typeof(f"float[{_ROOM // 4}]")
+_FLOAT = lib.ACL_FLOAT
 _FORMATS = {
     lib.ACL_FLOAT: "f",
     lib.ACL_FLOAT16: "e",
@@ -41,6 +42,8 @@ def scalar(where: str, value: Any, data_type: int, keep: Keep) -> int:
     """The address of a number, stored as `data_type`, or of memory that holds one."""
     if type(value) is float and data_type == lib.ACL_FLOAT:  # the usual case, kept short
         return _values.address_of(ffi.new(_FLOAT_ROOM, (value,)), keep)
+    if type(value) is float and data_type == _FLOAT:  # by far the most common
+        return _values.address_of(ffi.new("float *", value), keep)
     code = _FORMATS.get(data_type, "")
     if is_a(value, "numpy", "ndarray") and value.ndim == 0:
         value = value[()]

@@ -34,7 +34,10 @@ def is_a(value: object, module: str, name: str) -> bool:
 
 
 def wrong_type(where: str, value: object, wanted: str) -> TypeError:
-    return TypeError(f"{where} must be {wanted}, not {type(value).__name__} {reprlib.repr(value)}")
+    given = "None" if value is None else type(value).__name__
+    if isinstance(value, int | float | complex | str | bytes | tuple | list):
+        given += f" {reprlib.repr(value)}"
+    return TypeError(f"{where} must be {wanted}, not {given}")
 
 
 def address_of(cdata: Any, keep: Keep) -> int:
@@ -53,6 +56,8 @@ def integer(where: str, value: Any, low: int, high: int, wanted: str = "an integ
 
 
 def real(where: str, value: Any) -> float:
+    if type(value) is float:
+        return value
     if isinstance(value, complex) or is_a(value, "numpy", "complexfloating"):
         raise wrong_type(where, value, "a real number")
     return complex_number(where, value, "a real number").real

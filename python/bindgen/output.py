@@ -72,8 +72,6 @@ def _write_extension(api: Api, shims: list[tuple[str, str]], path: Path) -> None
         ffi.cdef(re.sub(r"(?m)^(#|ASCENDRT_\w+_DECLS).*", "", header.read_text()))
     ffi.cdef("void free(void *);" + "".join(f"{head};" for head, _ in shims))
     source = [f'#include "{name}"' for name in [*api.files, "runtime/binding.h", "hooks.h"]]
-    # A function that is declared ahead of its definition must not keep the others from loading.
-    source += [f"#pragma weak {function.name}" for function in api.functions]
     source += [f"static {head}\n{{\n    {body};\n}}" for head, body in shims]
     ffi.set_source("ascendrt._extension", "\n".join(source))
     ffi.emit_c_code(str(path))

@@ -87,7 +87,7 @@ BAD_ARGUMENTS = [
     ({"src": True}, TypeError, "src must be an address .* not bool"),
     ({"src": -1}, OverflowError, "src=-1, need 0 to"),
     ({"count": 8.0}, TypeError, "count must be an integer, not float"),
-    ({"count": None}, TypeError, "count must be an integer, not NoneType"),
+    ({"count": None}, TypeError, "count must be an integer, not None$"),
     ({"count": -1}, OverflowError, "count=-1, need 0 to"),
     ({"destMax": 2**64}, OverflowError, f"destMax={2**64}, need 0 to"),
     ({"kind": 2**32}, OverflowError, f"kind={2**32}, need"),

@@ -3,6 +3,7 @@
 import sys
 from pathlib import Path
 
+import ascendrt as rt
 import pytest
 from support.native import run
 
@@ -28,6 +29,20 @@ import os, sys, ascendrt, ascendrt.acl
 print(len(os.listdir("/proc/self/task")), "numpy" in sys.modules, "to_device" in dir(ascendrt))
 """
     assert python(code).stdout == "1 False True\n"
+
+
+def test_settings_may_follow_the_import():
+    code = """
+import os, ascendrt.acl
+os.environ["ASCENDRT_DEVICES"] = "5"
+print(ascendrt.acl.rt.get_device_count())
+"""
+    assert python(code).stdout == "(5, 0)\n"
+
+
+def test_the_version_is_that_of_the_library():
+    printed = run(sys.executable, "-m", "ascendrt", "--version").stdout
+    assert printed.split() == ["ascendrt", rt.__version__]
 
 
 def test_a_pyacl_script_runs_unmodified_and_clean():
@@ -74,7 +89,7 @@ INTERRUPT = "threading.Timer(0.1, os.kill, (os.getpid(), signal.SIGINT)).start()
     ],
 )
 def test_ctrl_c_ends_a_blocked_script(wait):
-    done = python(BLOCKED + INTERRUPT + wait + "\nprint('went on')", status=-2)
+    done = under_run(BLOCKED + INTERRUPT + wait + "\nprint('went on')", status=-2)
     assert done.stdout == ""
     assert "KeyboardInterrupt" in done.stderr
 
