@@ -54,19 +54,21 @@ REAL_INLINE void mark_lanes(int32_t *marks, real_mask lanes)
 REAL_INLINE rotation rotation_for(real u, real v, int32_t *rescued)
 {
     const real zero = {0}, one = zero + 1, squares = u * u + v * v;
-    const real_mask small = squares<FLT_MIN, large = squares> FLT_MAX;
+    const real_mask small = squares < FLT_MIN;
+    const real_mask large = squares > FLT_MAX;
     if (__builtin_expect(!any_lane(small | large), 1)) {
         const real length = real_sqrt(squares);
         return (rotation){u / length, v / length, length};
     }
     mark_lanes(rescued, small | large);
     const real scale = real_select(small, one * 0x1p100F, real_select(large, one * 0x1p-70F, one));
+    const real back = real_select(small, one * 0x1p-100F, real_select(large, one * 0x1p70F, one));
     const real y = u * scale, z = v * scale, length = real_sqrt(y * y + z * z);
 
     /* Both may be zero in a regular matrix, if row c has the column's only entry. */
     const real_mask neither = length == 0;
     return (rotation){real_select(neither, one, y / length), real_select(neither, zero, z / length),
-                      length / scale};
+                      length * back};
 }
 
 static void gpsv_start(const art_band_block *block, gpsv_front *front)
