@@ -57,6 +57,11 @@ int art_fail(int status, const char *format, ...) __attribute__((format(printf, 
 /* The same, for the few ACL_ERROR_RT_* failures that the vendor keeps out of that slot. */
 int art_fail_unrecorded(int status, const char *format, ...) __attribute__((format(printf, 2, 3)));
 
+/* The analyzer sees one file at a time, and would assume that a failure can return 0. */
+#ifdef __clang_analyzer__
+#define art_fail(status, ...) (art_fail(status, __VA_ARGS__), (int)(status))
+#endif
+
 /* Returns `status` from the calling function, naming the pointer, if it is NULL. */
 #define ART_REQUIRE(pointer, status) \
     if (!(pointer)) return art_fail(status, "%s is NULL", #pointer)

@@ -87,7 +87,7 @@ static void store_message(int status, const char *format, va_list arguments)
     free_messages_at_thread_exit();
 }
 
-int art_fail(int status, const char *format, ...)
+int(art_fail)(int status, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
