@@ -1,7 +1,7 @@
 #include "runtime/failure.h"
 
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "os/array.h"
 #include "runtime/device.h"
@@ -89,8 +89,7 @@ aclError art_failures_collect(art_failures *failures, bool sticky)
     if (!failures->status) return ACL_SUCCESS;
     char text[900];
     const aclError status = failures->status;
-    text[0] = '\0';
-    if (failures->text) strncat(text, failures->text, sizeof text - 1);
+    snprintf(text, sizeof text, "%s", failures->text ? failures->text : "");
     if (!sticky) {
         free(failures->text);
         failures->text = NULL;

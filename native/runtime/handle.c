@@ -99,8 +99,8 @@ void art_handle_close(const void *handle)
     if (found) close_slot(found);
 }
 
-int art_handle_fail(int status, const art_handle_kind *kind, const char *argument,
-                    const void *handle)
+int(art_handle_fail)(int status, const art_handle_kind *kind, const char *argument,
+                     const void *handle)
 {
     if (!handle) return art_fail(status, "%s is NULL", argument);
     const slot *found = live_slot(handle);

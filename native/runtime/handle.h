@@ -37,6 +37,10 @@ void art_handle_close(const void *handle);
 int art_handle_fail(int status, const art_handle_kind *kind, const char *argument,
                     const void *handle);
 
+#ifdef __clang_analyzer__ /* as for art_fail */
+#define art_handle_fail(status, ...) (art_handle_fail(status, __VA_ARGS__), (int)(status))
+#endif
+
 typedef struct art_handle_entry {
     const art_handle_kind *kind;
     void *object;

@@ -48,7 +48,10 @@ static const char *skip_number(const char **at)
         ++*at;
     else if (!skip_digits(at))
         return "expected a value";
-    if (**at == '.' && (++*at, !skip_digits(at))) return "expected a digit";
+    if (**at == '.') {
+        ++*at;
+        if (!skip_digits(at)) return "expected a digit";
+    }
     if (**at != 'e' && **at != 'E') return NULL;
     *at += (*at)[1] == '+' || (*at)[1] == '-' ? 2 : 1;
     return skip_digits(at) ? NULL : "expected a digit";

@@ -1,6 +1,5 @@
 #include "runtime/settings.h"
 
-#include <ctype.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -73,12 +72,12 @@ static void read_soc(void)
 /* 0 if `text` is not a size. */
 static size_t parse_size(const char *text)
 {
-    static const char units[] = "KMGT";
+    static const char units[] = "KkMmGgTt";
     uint64_t size;
     if (!art_parse_number(&text, &size)) return 0;
-    const char *unit = *text ? strchr(units, toupper((unsigned char)*text)) : NULL;
+    const char *unit = *text ? strchr(units, *text) : NULL;
     if (unit) {
-        size = art_size_mul(size, (size_t)1 << 10 * (unit - units + 1));
+        size = art_size_mul(size, (size_t)1 << 10 * ((unit - units) / 2 + 1));
         text += strcasecmp(text + 1, "iB") == 0 ? 2 : 1;
     }
     return size <= PTRDIFF_MAX && (!*text || strcasecmp(text, "B") == 0) ? size : 0;

@@ -22,11 +22,15 @@ art_stream *art_stream_get(aclrtStream handle)
     return stream ? stream : art_handle_get(&default_stream_kind, handle);
 }
 
-aclError art_check_stream_handle(aclrtStream handle)
+static aclError refuse_handle(aclrtStream handle)
 {
-    if (!handle || art_stream_get(handle)) return ACL_SUCCESS;
     ART_TRY(art_check_not_forked());
     return art_handle_fail(ACL_ERROR_RT_INVALID_HANDLE, &stream_kind, "stream", handle);
+}
+
+aclError art_check_stream_handle(aclrtStream handle)
+{
+    return !handle || art_stream_get(handle) ? ACL_SUCCESS : refuse_handle(handle);
 }
 
 aclError art_check_stream_exists(aclrtStream handle)
@@ -42,7 +46,7 @@ aclError art_stream_named(aclrtStream handle, art_stream **stream)
 {
     if (handle) {
         *stream = art_stream_get(handle);
-        return *stream ? ACL_SUCCESS : art_check_stream_handle(handle);
+        return *stream ? ACL_SUCCESS : refuse_handle(handle);
     }
     art_context *context;
     ART_TRY(art_context_current(&context));

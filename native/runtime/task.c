@@ -109,7 +109,7 @@ art_task *art_task_new(const art_task_type *type, const art_work *work)
         art_round_up(art_size_add(sizeof(art_task) + sizeof(void *), tables), ARGS_ALIGNMENT);
     const size_t size = art_size_add(args_offset, work->args_size);
     const size_t temporary_size = art_round_up(work->temporary_bytes, TEMPORARY_ALIGNMENT);
-    art_task *task = art_size_add(size, temporary_size) <= PTRDIFF_MAX ? malloc(size) : NULL;
+    art_task *task = size <= PTRDIFF_MAX && temporary_size <= PTRDIFF_MAX ? malloc(size) : NULL;
     void *temporary =
         task && temporary_size ? aligned_alloc(TEMPORARY_ALIGNMENT, temporary_size) : NULL;
     if (!task || (temporary_size && !temporary)) {

@@ -89,7 +89,9 @@ static int64_t parse_version(const char *text)
     int64_t number = 0;
     uint64_t part;
     for (int i = 0; i < 3; i++) {
-        if ((i && *text++ != '.') || !art_parse_number(&text, &part) || part > 999) return -1;
+        if (i && *text != '.') return -1;
+        text += i != 0;
+        if (!art_parse_number(&text, &part) || part > 999) return -1;
         number = number * 100 + (int64_t)part;
     }
     number *= 1000;
