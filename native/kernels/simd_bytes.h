@@ -88,6 +88,53 @@ ART_INLINE vu32 vu32_look_up(const uint32_t table[8], vu32 index)
 #endif
 }
 
+/* Replaces indices by their entries. Bytes in memory are much quicker to reach than lanes. */
+ART_INLINE void art_look_up_bytes(const uint8_t *table, void *indices, size_t count)
+{
+    uint8_t *bytes = indices;
+    __asm__("" : "+r"(bytes));
+    ART_UNROLLED
+    for (size_t i = 0; i < count; i++) bytes[i] = table[bytes[i]];
+}
+
+/* table[index] in each byte, for indices below 16. */
+ART_INLINE vu8x16 vu8x16_look_up(vu8x16 table, vu8x16 index)
+{
+#if defined(ART_X86) && ART_VECTOR_BYTES > 16
+    return (vu8x16)_mm_shuffle_epi8((__m128i)table, (__m128i)index);
+#elif defined(__aarch64__)
+    return vqtbl1q_u8(table, index);
+#else
+    art_look_up_bytes((const uint8_t *)&table, &index, sizeof index);
+    return index;
+#endif
+}
+
+/* table[index] in each byte, for indices that are not negative. In a loop, the compiler keeps a
+ * table in registers if nothing can write to it. */
+ART_INLINE vi8_packed vi8_look_up(const uint8_t table[128], vi8_packed index)
+{
+    vi8_packed found = {0};
+#if defined(ART_X86) && ART_VECTOR_BYTES > 16
+    /* A shuffle looks into one row of 16, and gives 0 for a negative index. So a row counts for all
+     * later rows too, and has to undo the one before it. */
+    ART_UNROLLED
+    for (size_t at = 0; at < 128; at += 16, index -= 16) {
+        vu8x16 row = vu8x16_load(table + at);
+        if (at) row ^= vu8x16_load(table + at - 16);
+        const __m256i twice = _mm256_broadcastsi128_si256((__m128i)row);
+        found ^= (vi8_packed)_mm256_shuffle_epi8(twice, (__m256i)index);
+    }
+#elif defined(__aarch64__)
+    found = (vi8_packed)(vqtbl4q_u8(vld1q_u8_x4(table), (vu8x16)index) |
+                         vqtbl4q_u8(vld1q_u8_x4(table + 64), (vu8x16)index - 64));
+#else
+    found = index;
+    art_look_up_bytes(table, &found, sizeof found);
+#endif
+    return found;
+}
+
 /* The upper 16 bits of each lane of two vectors, in order. */
 ART_INLINE vu16 vu16_pack_high(vu32 first, vu32 second)
 {

@@ -14,14 +14,24 @@ enum {
     NARROW_PANEL_LINES = 128,       /* lines shorter than a strip need company to pay for a panel */
     EDGE_LINES_AHEAD = 16,
     RUN_STRIPS = 32, /* the most that are combined at a time; a period of every order */
+    TABLE_BYTES = 128,
     WIDE_BYTES = ART_STRIP * 4,
     RUN_BYTES = RUN_STRIPS * WIDE_BYTES,
 };
 
+/* How strips of the inputs become strips of the result. */
+typedef enum method {
+    COPY,
+    COPY_E4M3,
+    LOOK_UP, /* FP8 from FP8, or FP4 from FP4 */
+    COMBINE,
+} method;
+
 typedef struct pipeline {
     art_transform_plan plan;
-    bool only_moves, keeps_codes;
+    method method;
     lookahead ahead;
+    uint8_t table[TABLE_BYTES];
     _Alignas(CACHE_LINE) uint8_t wide[RUN_BYTES], combined[RUN_BYTES + 2 * CACHE_LINE],
         permuted[RUN_BYTES];
     _Alignas(CACHE_LINE) uint8_t band[BUFFER_BYTES], a[BUFFER_BYTES], b[BUFFER_BYTES];
@@ -122,13 +132,25 @@ ART_INLINE void combine(size_t bits, pipeline *pipe, uint8_t *to, walk a, walk b
     if (bits < 32) narrow(transform->c.format, to, sum, count);
 }
 
+static void look_up(size_t bits, const uint8_t *restrict table, uint8_t *to, walk from,
+                    size_t count)
+{
+    if (bits == 8)
+        for (size_t i = 0; i < count; i++)
+            look_up_fp8_strip(to + i * strip_bytes(8), from.at + i * from.step, table);
+    else
+        for (size_t i = 0; i < count; i++)
+            look_up_fp4_strip(to + i * strip_bytes(4), from.at + i * from.step, table);
+}
+
 /* Writes `count` strips of the result in a row. */
 ART_INLINE void produce(size_t bits, pipeline *pipe, uint8_t *to, walk a, walk b, size_t count)
 {
-    const art_transform *transform = &pipe->plan.transform;
-    if (!pipe->only_moves)
+    if (pipe->method == COMBINE)
         combine(bits, pipe, to, a, b, count);
-    else if (bits == 8 && transform->c.format == ART_E4M3)
+    else if (bits <= 8 && pipe->method == LOOK_UP)
+        look_up(bits, pipe->table, to, a, count);
+    else if (bits == 8 && pipe->method == COPY_E4M3)
         for (size_t i = 0; i < count; i++) copy_e4m3_strip(to + i * ART_STRIP, a.at + i * a.step);
     else if (a.step == strip_bytes(bits))
         copy_bytes(to, a.at, count * a.step);
@@ -140,7 +162,7 @@ ART_INLINE void produce(size_t bits, pipeline *pipe, uint8_t *to, walk a, walk b
 /* Whether a walk over A is the result already. */
 ART_INLINE bool is_result(size_t bits, const pipeline *pipe, walk a)
 {
-    return pipe->keeps_codes && a.step == strip_bytes(bits);
+    return pipe->method == COPY && a.step == strip_bytes(bits);
 }
 
 /* Writes strips in a row to C. Short runs let reads, arithmetic and writes overlap. Streaming holds
@@ -274,7 +296,7 @@ static void transform_tile(pipeline *pipe, art_tile tile)
     const size_t bits = art_max(art_format_bits(a->format), art_format_bits(b->format));
     const size_t lines =
         tile.length < ART_STRIP ? NARROW_PANEL_LINES : art_max(lines_to_use(a), lines_to_use(b));
-    const size_t longest = PANEL_BYTES * 8 / bits / lines;
+    const size_t longest = PANEL_BYTES * 8 / bits / art_min(lines, tile.lines) & -(size_t)ART_STRIP;
     const size_t whole = tile.length - tile.length % ART_STRIP;
     for (size_t line = 0; line < tile.lines; line += lines) {
         art_tile panel = {.line = tile.line + line, .lines = art_min(lines, tile.lines - line)};
@@ -286,14 +308,33 @@ static void transform_tile(pipeline *pipe, art_tile tile)
     }
 }
 
+static method choose_method(const art_transform *transform)
+{
+    const art_format format = transform->c.format;
+    const size_t bits = art_format_bits(format);
+    if (art_transform_keeps_codes(transform)) return COPY;
+    if (art_transform_only_moves(transform)) return COPY_E4M3;
+    if (transform->with_b || art_format_is_integer(format)) return COMBINE;
+    return bits <= 8 && art_format_bits(transform->a.format) == bits ? LOOK_UP : COMBINE;
+}
+
+/* The table is what the arithmetic makes of the codes, so the two cannot disagree. */
+static void fill_table(pipeline *pipe)
+{
+    const size_t bits = art_format_bits(pipe->plan.transform.c.format);
+    const walk bytes = {pipe->table, strip_bytes(bits)};
+    for (size_t i = 0; i < TABLE_BYTES; i++) pipe->table[i] = (uint8_t)i;
+    combine(bits, pipe, pipe->table, bytes, bytes, TABLE_BYTES / bytes.step);
+}
+
 static void transform_tiles(const art_transform_plan *plan, size_t first, size_t count,
                             void *scratch)
 {
     const art_transform *transform = &plan->transform;
     pipeline *pipe = scratch;
     pipe->plan = *plan;
-    pipe->only_moves = art_transform_only_moves(transform);
-    pipe->keeps_codes = art_transform_keeps_codes(transform);
+    pipe->method = choose_method(transform);
+    if (pipe->method == LOOK_UP) fill_table(pipe);
     pipe->ahead.pace = 0;
 
     /* Each strip is work once for each input that is gathered, and once more to be written. */

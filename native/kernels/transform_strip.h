@@ -193,6 +193,27 @@ ART_INLINE void copy_e4m3_strip(uint8_t *to, const uint8_t *from)
     }
 }
 
+/* `table` has the results of the codes without a sign. A sign goes on to any result but NaN. */
+ART_INLINE void look_up_fp8_strip(uint8_t *to, const uint8_t *from, const uint8_t *table)
+{
+    ART_UNROLLED
+    for (int at = 0; at < ART_STRIP; at += ART_PACKED_BYTES) {
+        vi8_packed codes;
+        memcpy(&codes, from + at, sizeof codes);
+        vi8_packed results = vi8_look_up(table, codes & 0x7F);
+        results ^= codes & (results != 0x7F) & -128;
+        memcpy(to + at, &results, sizeof results);
+    }
+}
+
+/* `table` has the result of each code in the lower half of a byte. */
+ART_INLINE void look_up_fp4_strip(uint8_t *to, const uint8_t *from, const uint8_t *table)
+{
+    const vu8x16 pairs = vu8x16_load(from), results = vu8x16_load(table) & 0x0F;
+    vu8x16_store(to,
+                 vu8x16_look_up(results, pairs & 0x0F) | vu8x16_look_up(results << 4, pairs >> 4));
+}
+
 ART_INLINE void store_strip(art_format format, uint8_t *to, strip wide)
 {
     switch (format) {

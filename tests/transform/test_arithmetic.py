@@ -1,6 +1,7 @@
 """Widening, the three roundings and narrowing, on every instruction set."""
 
 import functools
+import itertools
 
 import ml_dtypes
 import numpy as np
@@ -66,6 +67,15 @@ def test_every_code_converts_to_every_type(each_isa, source):
             with np.errstate(all="ignore"):
                 want = model.narrow(target, alpha * model.widen(source, codes))
             assert_codes(target, convert(each_isa, source, target, codes, alpha), want)
+
+
+@pytest.mark.parametrize("alpha", [0.0, -0.0, 0.3, -700.0, 1e-40, -INF, NAN])
+def test_every_small_code_under_an_awkward_scale(each_isa, alpha):
+    for source, target in [*itertools.product(("E4M3", "E5M2"), repeat=2), ("FP4", "FP4")]:
+        codes = np.repeat(all_codes(source), 2)  # an FP4 code in each half of a byte
+        with np.errstate(all="ignore"):
+            want = model.narrow(target, np.float32(alpha) * model.widen(source, codes))
+        assert_codes(target, convert(each_isa, source, target, codes, alpha), want)
 
 
 @pytest.mark.parametrize("type", DTYPES)
