@@ -43,32 +43,32 @@ def launch_header(kernel: Kernel) -> str:
     return _HEADER.format(name=kernel.name, stamp=STAMP_HEADER, declaration=declaration)
 
 
-def launch_function(kernel: Kernel) -> str:
-    """The definition of aclrtlaunch_<name>, for the end of the kernel's source."""
+def launch_function(kernel: Kernel) -> Iterator[Edit]:
+    """Defines aclrtlaunch_<name> after the kernel. Each instance of a template brings its own."""
+    declaration = _launch_declaration(kernel)
+    if kernel.template:
+        yield _insert(kernel.template.position, f"{declaration};")
+        keep = "__attribute__((used)) static const auto ascendrt_launcher_"
+        yield _insert(kernel.body.start, f"{keep} = &aclrtlaunch_{_instance(kernel)};")
     arguments = "".join(f", ascendrt_{i}_" for i in range(len(kernel.parameters)))
     start = f'"{kernel.name}", {_address(kernel)}, ascendrt_blocks_, ascendrt_stream_{arguments}'
     body = f"{{ return ::AscendC::ascendrt::launch_from_host({start}); }}"
-    return _in_namespaces(kernel, f"{_launch_declaration(kernel)} {body}")
+    yield _insert(kernel.body.stop, f"{declaration} {body}")
 
 
-def instantiate_with_kernel(kernel: Kernel) -> Iterator[Edit]:
-    """Give each instance of a template kernel its instance of the launch function."""
-    if kernel.template:
-        position = kernel.template.position
-        yield Edit(position, position, f"{_launch_declaration(kernel)}; ")
-        yield Edit(kernel.body, kernel.body, f" (void)&aclrtlaunch_{_instance(kernel)}; ")
+def binary_entry(kernel: Kernel) -> Iterator[Edit]:
+    """Defines what aclrtBinaryGetFunction looks up. A template has no name to be found under."""
+    if not kernel.template:
+        yield _insert(
+            kernel.body.stop,
+            f'extern "C" __attribute__((visibility("default"))) const ascendrt_binary_kernel '
+            f"ascendrt_kernel_{kernel.name} = "
+            f"::AscendC::ascendrt::binary_kernel<{_address(kernel)}>;",
+        )
 
 
-def binary_entry(kernel: Kernel) -> str:
-    """What aclrtBinaryGetFunction looks up. A template has no name to be found under."""
-    if kernel.template:
-        return ""
-    return _in_namespaces(
-        kernel,
-        f'extern "C" __attribute__((visibility("default"))) const ascendrt_binary_kernel '
-        f"ascendrt_kernel_{kernel.name} = "
-        f"::AscendC::ascendrt::binary_kernel<{_address(kernel)}>;",
-    )
+def _insert(position: int, code: str) -> Edit:
+    return Edit(position, position, f" {code} ")
 
 
 def _declare(type_name: str, name: str) -> str:
@@ -86,7 +86,7 @@ def _launch_declaration(kernel: Kernel) -> str:
     )
     if kernel.template:
         head = ", ".join(parameter.declaration for parameter in kernel.template.parameters)
-        return f'template <{head}> __attribute__((used, visibility("default"))) {signature}'
+        return f'template <{head}> __attribute__((visibility("default"))) {signature}'
     # Weak, because several sources may include one header that defines a static kernel.
     return f'extern "C" __attribute__((weak, visibility("default"))) {signature}'
 

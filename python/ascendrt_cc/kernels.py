@@ -35,7 +35,7 @@ class Kernel(NamedTuple):
     namespaces: tuple[str, ...]  # how each enclosing one was opened, such as "inline namespace v1"
     template: Template | None
     parameters: list[Parameter]
-    body: int  # the position after its opening brace
+    body: range  # the positions after its opening and its closing brace
 
 
 def find_kernels(source: Source) -> list[Kernel]:
@@ -136,7 +136,8 @@ def _kernel(
 
     inside = range(lists[0] + 1, source.after(lists[0]) - 1)
     parameters = [] if source.spell(inside) == "void" else _parameters(source, inside, types)
-    body = source.tokens[declaration[-1]].end
+    braces = declaration[-1], source.after(declaration[-1]) - 1
+    body = range(*(source.tokens[brace].end for brace in braces))
     return Kernel(source.at(lists[0] - 1), namespaces, template, parameters, body)
 
 

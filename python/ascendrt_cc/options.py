@@ -111,18 +111,29 @@ class Options:
         if cplusplus and self.host_compiler:
             return self.host_compiler
         variable, default = ("CXX", "c++") if cplusplus else ("CC", "cc")
-        try:
-            words = shlex.split(os.environ.get(variable, ""))
-        except ValueError as error:
-            raise UsageError(f"{variable}={os.environ[variable]}: {error}") from None
+        words = _split(variable, os.environ.get(variable, ""))
         # With `make CXX="ascendrt cc"` the variable names this very program.
         is_us = any(Path(word).name in ("ascendrt", "ascendrt-cc") for word in words)
         return words if words and not is_us else [default]
 
 
+def _expand(argument: str) -> list[str]:
+    """The words in @file, which build tools use for long command lines."""
+    if not argument.startswith("@"):
+        return [argument]
+    return _split(argument, os.fsdecode(Path(argument[1:]).read_bytes()))
+
+
+def _split(origin: str, text: str) -> list[str]:
+    try:
+        return shlex.split(text)
+    except ValueError as error:
+        raise UsageError(f"{origin}: {error}") from None
+
+
 def _group(arguments: Sequence[str]) -> Iterator[list[str]]:
     """Each argument, with its value if it takes one."""
-    remaining = deque(arguments)
+    remaining = deque(word for argument in arguments for word in _expand(argument))
     while remaining:
         argument = remaining.popleft()
         joined = _OWN_JOINED.fullmatch(argument)
