@@ -12,6 +12,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NoReturn
 
+from ._api import ascendrtReset
 from ._home import HOME, info
 
 FINDINGS_STATUS = 86
@@ -93,9 +94,11 @@ def _run(options: argparse.Namespace) -> int:
     command = options.command[1:] if options.command[:1] == ["--"] else options.command
     if not command:
         options.refuse("no command to run")
-    environment = {**os.environ, **_interpreter_first()}
     if options.fail:
-        environment["ASCENDRT_FAIL"] = ",".join(options.fail)
+        os.environ["ASCENDRT_FAIL"] = ",".join(options.fail)
+    if ascendrtReset():  # a bad setting, which CMD would meet only after its build
+        options.refuse(info()["error"])
+    environment = {**os.environ, **_interpreter_first()}
     if options.trace is not None:
         trace = Path(options.trace).absolute()
         if trace.is_dir() or not trace.parent.is_dir():
