@@ -9,7 +9,7 @@ import ascendrt as rt
 import numpy as np
 import pytest
 from support import raw
-from support.ascendc import compile_source
+from support.ascendc import STRICT, compile_source
 from support.device import ok
 from support.native import LIBRARIES
 
@@ -46,7 +46,7 @@ INVALID, REFUSED, STALE = 100000, 107000, 107017
 
 
 def fat_binary(n=1):
-    return compile_source(SOURCE, "--fatbin", f"-DN={n}")
+    return compile_source(SOURCE, *STRICT, "--fatbin", f"-DN={n}")
 
 
 def load(path=None):

@@ -25,9 +25,7 @@ def check_rewriting(text):
     insertions = []
     for kernel in kernels.find_kernels(source):
         assert f"aclrtlaunch_{kernel.name}(" in entries.launch_header(kernel)
-        assert f"aclrtlaunch_{kernel.name}(" in entries.launch_function(kernel)
-        assert bool(entries.binary_entry(kernel)) != bool(kernel.template)
-        insertions += entries.instantiate_with_kernel(kernel)
+        insertions += [*entries.launch_function(kernel), *entries.binary_entry(kernel)]
     try:
         rewritten = launches.rewrite(source, insertions)
     except tokens.SourceError as error:

@@ -1,0 +1,1 @@
+#define FOURTH 4

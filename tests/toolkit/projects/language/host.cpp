@@ -1,0 +1,6 @@
+#include "acl/acl.h"
+
+int Wait()
+{
+    return aclrtSynchronizeDevice();
+}

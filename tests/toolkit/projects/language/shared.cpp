@@ -1,0 +1,4 @@
+__global__ __vector__ void from_shared()
+{
+    printf("shared\n");
+}
