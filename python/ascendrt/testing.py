@@ -13,7 +13,7 @@ from dataclasses import astuple
 from pathlib import Path
 from typing import Any
 
-from . import _api, _findings, _resources
+from . import _api, _findings, _home, _resources
 from ._api import ascendrtFinding
 from ._errors import AclError, call
 from ._extension import lib
@@ -139,7 +139,7 @@ class Runtime:
         try:
             os.environ.update(changed)
             if _api.ascendrtReset():
-                raise ValueError(_api.aclGetRecentErrMsg())
+                raise ValueError(_home.info()["error"])
             yield cls()
         finally:
             for name in changed:

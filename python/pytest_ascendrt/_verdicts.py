@@ -45,7 +45,7 @@ class Verdicts:
     def pytest_runtest_protocol(
         self, item: pytest.Item, nextitem: pytest.Item | None
     ) -> bool | None:
-        if not uses_runtime(item):
+        if not uses_runtime(item) or _may_be_rerun(item):
             return None
         item.ihook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
         reports = runtestprotocol(item, log=False, nextitem=nextitem)
@@ -55,6 +55,11 @@ class Verdicts:
             item.ihook.pytest_runtest_logreport(report=report)
         item.ihook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)
         return True
+
+
+def _may_be_rerun(item: pytest.Item) -> bool:
+    """Only one plugin can run a test. If another needs to, the verdict stays in the teardown."""
+    return bool(item.get_closest_marker("flaky") or item.config.getoption("reruns", None))
 
 
 def _move_outcome(source: pytest.TestReport, target: pytest.TestReport) -> None:

@@ -186,7 +186,8 @@ def test_garbage(ascendrt_device):
 
 
 def test_other_outcomes_are_kept(suite):
-    outcomes = suite("""
+    outcomes = suite(
+        """
 def test_own_failure(ascendrt_device):
     assert malloc() == 0
 
@@ -198,13 +199,21 @@ def test_skip(ascendrt_device):
 def test_known_leak(ascendrt_device):
     malloc()
 
+@pytest.mark.flaky
+def test_left_to_a_rerun_plugin(ascendrt_device):
+    malloc()
+
 def test_late(request):
     request.getfixturevalue("ascendrt_device")
     malloc()
-""")
+""",
+        "-omarkers=flaky",
+    )
     assert "leak" not in outcomes.pop("own_failure")
-    assert "the checker found: leak" in outcomes.pop("late teardown")
-    assert outcomes == {"skip": "skipped", "known_leak": "skipped", "late": "passed"}
+    for name in ("late", "left_to_a_rerun_plugin"):
+        assert outcomes.pop(name) == "passed"
+        assert "the checker found: leak" in outcomes.pop(f"{name} teardown")
+    assert outcomes == {"skip": "skipped", "known_leak": "skipped"}
 
 
 def test_the_marker(suite):
@@ -233,7 +242,7 @@ def test_bad_value(): pass
 @pytest.mark.ascendrt(device=1)
 def test_bad_keyword(): pass
 """)
-    assert re.search("ASCENDRT_MEMORY.*lots", outcomes.pop("bad_value setup"))
+    assert re.match("ascendrt: ASCENDRT_MEMORY.*lots", outcomes.pop("bad_value setup"))
     assert "soc, devices, memory, check, not device" in outcomes.pop("bad_keyword setup")
     assert outcomes == dict.fromkeys(
         ["settings", "settings_end", "unchecked", "may_leak"], "passed"

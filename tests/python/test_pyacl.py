@@ -71,7 +71,8 @@ def test_signature(fresh, row):
 
 def test_no_constants_or_classes_are_exported():
     for module in (acl, acl.rt, acl.util):
-        public = [getattr(module, name) for name in dir(module) if not name.startswith("_")]
+        # pytest rewrites the modules of an installed plugin, and adds names that start with @.
+        public = [getattr(module, name) for name in dir(module) if not name.startswith(("_", "@"))]
         assert [x for x in public if not inspect.isfunction(x)] in ([], [acl.rt, acl.util])
 
 
