@@ -13,6 +13,9 @@ from ._status import Status
 class AclError(RuntimeError):
     """A C call failed with `status`. `message` is the runtime's account of why."""
 
+    status: Status
+    message: str
+
     def __init__(self, status: Status, message: str) -> None:
         super().__init__(status, message)
         self.status = status

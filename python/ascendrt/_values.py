@@ -136,9 +136,15 @@ def number(where: str, value: Any, ctype: str) -> Any:
     return ffi.new(f"{ctype} *", _store(where, value, ffi.typeof(ctype), []))
 
 
+def _is_sequence(value: object) -> bool:
+    """Wider than collections.abc.Sequence, which has neither NumPy's nor ctypes' arrays."""
+    indexed = hasattr(value, "__len__") and hasattr(value, "__getitem__")
+    return indexed and not isinstance(value, Mapping) and getattr(value, "ndim", 1) > 0
+
+
 def array(where: str, value: Any, item: str, count: int, keep: Keep) -> int:
     """The address of `count` items, which are given as a sequence or as an address."""
-    if not hasattr(value, "__len__"):
+    if not _is_sequence(value):
         return address(where, value, "a sequence, an address (an int) or None")
     if len(value) < count:
         raise ValueError(f"{where} has {len(value)} items, need {count}")
@@ -186,7 +192,7 @@ def _store(where: str, value: Any, ctype: Any, keep: Keep) -> Any:
     if ctype.kind == "array":
         is_text = ctype.item.cname == "char"
         items = text(where, value or "") if is_text else value
-        if not hasattr(items, "__len__"):
+        if not _is_sequence(items):
             raise wrong_type(where, value, "a sequence")
         if len(items) > ctype.length:
             raise ValueError(f"{where} has {len(items)} items, but only {ctype.length} fit")

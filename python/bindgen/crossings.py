@@ -142,7 +142,8 @@ class Crosser:
         source = self.parameter.argument
         declared = {p.name: p.declared.removeprefix("const ") for p in self._siblings}.get(source)
         if declared == "aclblasLtMatrixTransformDesc_t":
-            source = f"_scalars.scale_type({source})"
+            where = repr(f"{self.function.name}: {source}")
+            source = f"_scalars.scale_type(_values.address({where}, {source}))"
         elif declared != "aclDataType" and source not in self.api.enumerators:
             raise HeaderError(f"`{source}` is neither an aclDataType nor a transform descriptor")
         return Crossing("Scalar", self._convert("_scalars.scalar", source, "_keep"))

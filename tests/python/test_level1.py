@@ -103,22 +103,17 @@ def test_a_bad_argument_raises_before_c_is_reached(device, change, error, text):
     assert target == bytes(8)
 
 
+@pytest.mark.parametrize("dims", [{2}, {0: 2}, np.array(2), 2.0])
+def test_an_array_argument_is_a_sequence(dims):
+    with pytest.raises(TypeError, match="aclCreateTensorDesc: dims must be a sequence"):
+        rt.aclCreateTensorDesc(rt.ACL_FLOAT, 1, dims, rt.ACL_FORMAT_ND)
+
+
 def test_a_pitched_buffer_needs_no_padding_after_its_last_row(device):
     pointer = device.malloc(12)
     ok(rt.aclrtMemcpy2d(pointer, 4, bytes(range(20)), 8, 4, 3, UP))
-    assert list(device.download(pointer, 12, np.uint8)) == [
-        0,
-        1,
-        2,
-        3,
-        8,
-        9,
-        10,
-        11,
-        16,
-        17,
-        18,
-        19,
+    assert device.download(pointer, (3, 4), np.uint8).tolist() == [
+        list(range(start, start + 4)) for start in (0, 8, 16)
     ]
     with pytest.raises(ValueError, match="src has 19 bytes, need 20"):
         rt.aclrtMemcpy2d(pointer, 4, bytes(19), 8, 4, 3, UP)
