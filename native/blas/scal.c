@@ -68,16 +68,23 @@ aclblasStatus_t aclblasCsscal(aclblasHandle_t handle, int64_t n, float alpha, ac
 
 /* The vendor shares the elements out among 40 cores in groups of 4. What that does at the end of
  * the vector has not been confirmed on a device, so only a user who chose the chip is told. */
-static void note_cscal_count(int64_t n)
+static void note_cscal_count(int64_t n, const aclblasComplex *x)
 {
-    const int64_t share = n / 40;
     if (n > INT32_MAX) {
         art_hardware_differs("n=%" PRId64 ", but the vendor's library reads only its low 32 bits",
                              n);
-    } else if (art_blas_user_chose_a2() && share && share % 4 == 0 && n % 40 >= share) {
+        return;
+    }
+    if (!art_blas_user_chose_a2()) return;
+    const int64_t share = n / 40;
+    if (share && share % 4 == 0 && n % 40 >= share) {
         art_hardware_differs("n=%" PRId64 ", for which the vendor's library probably scales only "
                              "the first %" PRId64 " elements",
                              n, 40 * share);
+    } else if (n % 4 && art_bytes_from(x) > (size_t)n * sizeof *x) {
+        art_hardware_differs("n=%" PRId64 " is not a multiple of 4, so the vendor's library "
+                             "probably also scales what follows x in its allocation",
+                             n);
     }
 }
 
@@ -95,7 +102,7 @@ aclblasStatus_t aclblasCscal(aclblasHandle_t handle, int64_t n, aclblasComplex a
         return BLAS_OK;
     }
     ART_REQUIRE(x, BLAS_INVALID);
-    note_cscal_count(n);
+    note_cscal_count(n, x);
 
     const art_map map = {ART_MAP_CSCAL,
                          art_shape_despite_hardware(ART_COMPLEX, n, incx, incx),

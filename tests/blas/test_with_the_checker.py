@@ -47,6 +47,8 @@ def kinds():
         ("Sscal", {"SOC": "Ascend950PR_9599", "incx": 2}, None),
         ("Cscal", {"SOC": "Ascend910B3", "n": 164}, "first 160"),
         ("Cscal", {"SOC": "Ascend910B3", "n": 160}, None),
+        ("Cscal", {"SOC": "Ascend910B3", "n": 7}, "what follows x"),
+        ("Cscal", {"SOC": "Ascend910B3", "n": 2, "x": [1, 2]}, None),
     ],
 )
 def test_hardware_differs(blas, name, given, warning):
