@@ -7,6 +7,7 @@ enum {
     PART_BLOCKS = 4,             /* the least that a thread takes at a time */
     MAX_PARTS = 4096,            /* their results fit the thread's scratch memory */
     THREADED_BYTES = 1536 << 10, /* of x and y: less is done before a second thread is awake */
+    STREAMED_BYTES = 15 << 20,   /* of y: a larger copy would not stay in cache anyway */
 };
 
 static const art_level1 *kernels(void)
@@ -120,6 +121,20 @@ static void map_part(void *context, size_t part)
     kernels()->map(job->map->op, job->map->k, &v);
 }
 
+static bool worth_streaming(art_map_op op, const art_vectors *v)
+{
+    const ptrdiff_t size = (ptrdiff_t)art_element_size(v->element);
+    return op == ART_MAP_COPY && v->x != v->y && v->x_step == size && v->y_step == size &&
+           v->count * (size_t)size >= STREAMED_BYTES;
+}
+
+static void stream_part(void *context, size_t part)
+{
+    const mapping *job = context;
+    const art_vectors v = up_to(&job->cut.whole, part * job->cut.part, job->cut.part);
+    kernels()->stream(v.y, v.x, v.count * art_element_size(v.element));
+}
+
 void art_map_apply(const art_map *map, void *x, void *y)
 {
     if (!map->shape.n) return;
@@ -131,7 +146,8 @@ void art_map_apply(const art_map *map, void *x, void *y)
     v = ascending(v);
     if (worth_threads(&v)) {
         mapping job = {map, partition_of(v)};
-        art_parallel_for(job.cut.parts, map_part, &job);
+        art_parallel_for(job.cut.parts, worth_streaming(map->op, &v) ? stream_part : map_part,
+                         &job);
     } else {
         kernels()->map(map->op, map->k, &v);
     }

@@ -65,6 +65,8 @@ typedef struct art_reduced {
  * vectors that overlap without being the same. */
 typedef struct art_level1 {
     void (*map)(art_map_op op, const float k[4], const art_vectors *vectors);
+    /* A memcpy whose stores go past the cache, and so need not read what they replace. */
+    void (*stream)(char *to, const char *from, size_t bytes);
     /* Rounding errors grow with count / ART_SUM_LANES, so pass a long vector in blocks. */
     art_reduced (*reduce)(art_reduce_op op, const art_vectors *vectors);
     /* The index of the first float of that magnitude in x, or else the count. */

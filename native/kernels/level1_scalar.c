@@ -57,6 +57,7 @@ SPECIALIZED void map_loop(art_map_op op, art_element element, const float k[4], 
 {
     const float k0 = k[0], k1 = k[1], k2 = k[2], k3 = k[3];
     const number alpha = {k0, k1};
+#pragma GCC unroll 4
     for (ptrdiff_t i = 0; i < (ptrdiff_t)v.count; i++) {
         char *x = v.x + i * v.x_step, *y = v.y + i * v.y_step;
         const number a = load(element, x), b = load(element, y);
@@ -174,4 +175,9 @@ static size_t find(float magnitude, const art_vectors *v)
     return i;
 }
 
-const art_level1 art_level1_scalar = {map, reduce, find};
+static void stream(char *to, const char *from, size_t bytes)
+{
+    memcpy(to, from, bytes);
+}
+
+const art_level1 art_level1_scalar = {map, stream, reduce, find};

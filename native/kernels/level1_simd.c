@@ -133,6 +133,16 @@ static void map(art_map_op op, const float k[4], const art_vectors *v)
     art_level1_scalar.map(op, k, &rest);
 }
 
+static void stream(char *to, const char *from, size_t bytes)
+{
+    size_t done = -(uintptr_t)to % ART_VECTOR_BYTES;
+    memcpy(to, from, done < bytes ? done : bytes);
+    for (; done + ART_VECTOR_BYTES <= bytes; done += ART_VECTOR_BYTES)
+        vf32_stream(to + done, vf32_load(from + done));
+    art_stream_fence();
+    if (done < bytes) memcpy(to + done, from + done, bytes - done);
+}
+
 enum { SUM_VECTORS = ART_SUM_LANES / ART_LANES, ROUND_BYTES = ART_SUM_LANES * sizeof(float) };
 
 /* Makes one round of adjacent elements, in `to`, from those that a strided or ending vector has
@@ -292,4 +302,4 @@ static size_t find(float magnitude, const art_vectors *v)
     return i + art_level1_scalar.find(magnitude, &rest);
 }
 
-const art_level1 ART_VARIANT(art_level1) = {map, reduce, find};
+const art_level1 ART_VARIANT(art_level1) = {map, stream, reduce, find};

@@ -151,6 +151,17 @@ def test_large_vectors_have_the_same_bits_on_any_threads(blas, name, dtype):
         assert len(results) == 1
 
 
+@pytest.mark.parametrize(("name", "size", "offset"), [("Scopy", 4, 0), ("Ccopy", 8, 13)])
+def test_a_copy_too_large_for_the_cache(blas_each_isa, name, size, offset):
+    device, n = blas_each_isa.device, (16 << 20) // size + 3
+    data, edge = np.arange(n * size // 4, dtype=np.uint32).view(np.uint8), np.full(64, 7, np.uint8)
+    want = np.concatenate([edge[:offset], data, edge])
+    y = device.upload(np.full_like(want, 7))
+    ok(blas_each_isa.call(name, n=n, x=device.upload(data), y=y + offset))
+    device.synchronize()
+    assert np.array_equal(device.download(y, want.size, np.uint8), want)
+
+
 SPECIAL = [0.0, -0.0, 1.0, -2.5, INF, -INF, NAN, 1e-40, -6e-8, 3e38, 65504.0]
 
 
