@@ -35,12 +35,20 @@ aclError art_submit(aclrtStream handle, const art_work *work)
     return art_enqueue(stream, art_task_new(&art_library_task, work));
 }
 
+/* Whether a wait would have nothing to wait for, to report or to tell an observer. */
+static bool is_settled(const art_stream *stream)
+{
+    return stream && !stream->tasks.first && !stream->stopped && !stream->failures.status &&
+           !stream->context->failures.status && !art_observers[0];
+}
+
 aclError art_submit_and_wait(aclrtStream handle, const art_work *work)
 {
     art_stream *stream;
     ART_TRY(art_stream_owned(handle, &stream));
+    aclrtStream named = stream->handle;
     ART_TRY(art_enqueue_awaited(stream, art_task_new(&art_library_task, work)));
-    return art_synchronize(handle);
+    return is_settled(art_stream_get(named)) ? ACL_SUCCESS : art_synchronize(handle);
 }
 
 /* Whether older work may touch the memory of a task that the host is about to run. */
