@@ -73,15 +73,15 @@ static void choose_cache_policy(art_transform_plan *plan, art_matrix *const *ope
 }
 
 /* A plain transpose can skip the buffer, but then scatters its writes. That works within the cache,
- * and past it if they fill whole cache lines. */
-static bool can_be_direct(const art_transform_plan *plan)
+ * and past it if each fills a whole cache line. */
+static bool can_be_direct(const art_transform_plan *plan, size_t vector_bytes)
 {
     const art_matrix *c = &plan->transform.c;
     if (!art_transform_keeps_codes(&plan->transform) || !plan->transform.a.crossed ||
         c->order != ART_LINEAR)
         return false;
-    if (plan->stream) return ((uintptr_t)plan->data.c | c->stride) % ART_CACHE_LINE == 0;
-    return !plan->prefetch && !art_lines_collide(16, c->stride);
+    if (plan->stream) return ((uintptr_t)plan->data.c | c->stride | vector_bytes) % ART_CACHE_LINE == 0;
+    return !art_lines_collide(16, c->stride);
 }
 
 /* A tile gives each operand runs of memory long enough to be read or written at full speed. It then
@@ -143,7 +143,7 @@ void art_lt_compute(art_transform transform, art_transform_data data)
     plan->transform.c.crossed = false;
     join_lines(operands, count);
     choose_cache_policy(plan, operands, count);
-    plan->direct = can_be_direct(plan);
+    plan->direct = can_be_direct(plan, work.kernels->vector_bytes);
     choose_tiles(plan, operands, count);
 
     work.tiles = art_plan_tiles(plan);

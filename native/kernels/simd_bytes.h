@@ -9,7 +9,7 @@ typedef int16_t vi16 __attribute__((vector_size(ART_VECTOR_BYTES)));
 typedef uint8_t vu8 __attribute__((vector_size(ART_VECTOR_BYTES)));
 typedef uint8_t vu8x16 __attribute__((vector_size(16)));
 
-#define ART_PACKED_BYTES (ART_VECTOR_BYTES < 32 ? ART_VECTOR_BYTES : 32)
+#define ART_PACKED_BYTES (ART_VECTOR_BYTES > 16 ? 32 : 16)
 #define ART_PACKED_VECTORS (ART_PACKED_BYTES / ART_LANES)
 
 typedef int8_t vi8_packed __attribute__((vector_size(ART_PACKED_BYTES)));

@@ -86,6 +86,7 @@ enum {
 typedef struct art_transform_kernels {
     /* Computes `count` tiles, and touches real elements only. `scratch` is aligned to a page. */
     void (*tiles)(const art_transform_plan *plan, size_t first, size_t count, void *scratch);
+    size_t vector_bytes;
 } art_transform_kernels;
 
 ART_DECLARE_VARIANTS(art_transform_kernels, art_transform);

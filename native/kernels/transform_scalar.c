@@ -126,4 +126,4 @@ static void transform_tiles(const art_transform_plan *plan, size_t first, size_t
         transform_tile(plan, art_plan_tile(plan, index));
 }
 
-const art_transform_kernels art_transform_scalar = {transform_tiles};
+const art_transform_kernels art_transform_scalar = {.tiles = transform_tiles};

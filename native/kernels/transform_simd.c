@@ -351,4 +351,4 @@ static void transform_tiles(const art_transform_plan *plan, size_t first, size_t
     if (plan->stream) art_stream_fence();
 }
 
-const art_transform_kernels ART_VARIANT(art_transform) = {transform_tiles};
+const art_transform_kernels ART_VARIANT(art_transform) = {transform_tiles, ART_VECTOR_BYTES};

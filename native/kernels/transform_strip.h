@@ -9,12 +9,14 @@
 
 enum { STRIP_VECTORS = ART_STRIP / ART_LANES };
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the argument is a name to declare. */
 #define EACH_VECTOR(i) \
     ART_UNROLLED       \
     for (int i = 0; i < STRIP_VECTORS; i++)
 #define EACH_PAIR(i) \
     ART_UNROLLED     \
     for (int i = 0; i < STRIP_VECTORS; i += 2)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* Calls an inline function with the format as a constant first argument. */
 #define WITH_FORMAT(format, function, ...)                 \
