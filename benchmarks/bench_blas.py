@@ -15,6 +15,7 @@ from harness import (
     Contender,
     Ratio,
     Traffic,
+    avx2_against_avx512,
     best_times,
     compile_c,
     download,
@@ -167,6 +168,7 @@ BENCHMARKS = {
     "cscal, n = 1000": small_call,
     "cscal, n = 2e8": ten_times_the_size,
     "cscal, subnormal input": subnormals,
+    "cscal with AVX2, n = 3e4": lambda: avx2_against_avx512(Problem("cscal", 30_000).ours),
     **{
         f"{name}, n = {label}": partial(level1, name, n)
         for name in list(ROUTINES)[1:]

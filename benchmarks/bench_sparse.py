@@ -15,13 +15,13 @@ from harness import (
     Contender,
     Ratio,
     Traffic,
+    avx2_against_avx512,
     best_times,
     compile_c,
     download,
     malloc,
     ok,
     on_huge_pages,
-    restart,
     threads,
     upload,
 )
@@ -171,15 +171,17 @@ def subnormal_inputs() -> Ratio:
     return Ratio(slow / fast, "the time on normal inputs", at_most=2)
 
 
-def avx2() -> list[Ratio]:
-    systems, seconds = Systems(5, 256, 4096), {}
-    for isa in ("avx512", "avx2"):
-        try:
-            restart(ISA=isa)
-        except RuntimeError:
-            return []
-        (seconds[isa],) = seconds_per_row(systems)
-    return [Ratio(seconds["avx2"] / seconds["avx512"], "the time with AVX-512", at_most=2)]
+def divider_floor() -> list[Ratio]:
+    """No solver with these rotations can beat a peer by more than the peer is above this floor."""
+    systems = Systems(5, 256, 4096)
+    divide = compile_c("divider.c", ascendrt=False).roots_and_quotients
+    floor = Contender(lambda: divide(systems.rhs.size // threads()))
+    times = best_times({"ours": interleaved(systems), "peer": numba_lu(systems), "floor": floor})
+    of = "the time of gpsv's roots and quotients alone"
+    return [
+        Ratio(times[name] / times["floor"], f"{of}, for {label}", seconds=times[name])
+        for name, label in (("ours", "ascendrt"), ("peer", "numba LU"))
+    ]
 
 
 BENCHMARKS = {
@@ -189,7 +191,8 @@ BENCHMARKS = {
     },
     "gpsv at ten times the size": ten_times_the_size,
     "gpsv on subnormal inputs": subnormal_inputs,
-    "gpsv with AVX2": avx2,
+    "gpsv with AVX2": lambda: avx2_against_avx512(partial(interleaved, Systems(5, 256, 4096))),
+    "gpsv against the divider, m = 256, batch 4096": divider_floor,
     "gtsv interleaved, m = 256, batch 4096": partial(gtsv_interleaved, 256, 4096),
     **{
         f"{solver}, m = 1024, batch 1024": partial(gtsv_contiguous, solver, 1024, 1024)

@@ -164,7 +164,8 @@ def compile_c(source: str, *, ascendrt: bool = True, openblas: bool = False) -> 
     (scipy_cblas_cscal, scipy_sgbsv_); that raises ImportError without scipy-openblas32.
     """
     compiler = [sys.executable, "-m", "ascendrt", "cc"] if ascendrt else ["cc"]
-    options = ["-O3", "-march=native", "-shared", "-fPIC", "-pthread", "-D_GNU_SOURCE", "-lm"]
+    options = ["-O3", "-march=native", "-fno-math-errno", "-D_GNU_SOURCE"]
+    options += ["-shared", "-fPIC", "-pthread", "-lm"]
     if openblas:
         import scipy_openblas32 as package
 
@@ -196,6 +197,19 @@ def best_times(contenders: Mapping[str, Contender], turn: float = 0.05) -> dict[
                 best[name] = min(best[name], _time_once(contender))
                 runs += 1
     return best
+
+
+def avx2_against_avx512(prepare: Callable[[], Contender]) -> Ratio:
+    """Each needs a runtime of its own, so they cannot take turns."""
+    times: dict[str, float] = {}
+    for isa in ("avx512", "avx2"):
+        try:
+            restart(ISA=isa)
+        except RuntimeError:
+            raise ImportError(name="AVX-512") from None
+        times |= best_times({isa: prepare()})
+    ratio = times["avx2"] / times["avx512"]
+    return Ratio(ratio, "the time with AVX-512", at_most=2, seconds=times["avx2"])
 
 
 def streaming_limit(traffic: Traffic, turn: float = 0.02) -> float:

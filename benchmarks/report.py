@@ -35,6 +35,7 @@ class Row:
     share: Figure | None = None
     ratio: Figure | None = None
     skipped: list[str] = field(default_factory=list)
+    failed: bool = False
 
 
 def machine(threads: int) -> str:
@@ -61,7 +62,8 @@ def table(rows: list[Row]) -> str:
         compared = [*row.speedups, *filter(None, [row.ratio])]
         against = ", ".join(_marked(f"{_digits(f.value)}x {f.of}", f, "{:g}") for f in compared)
         share = _marked(f"{row.share.value:.0%}", row.share, "{:.0%}") if row.share else ""
-        lines.append(f"| {row.name} | {_duration(row.seconds)} | {against} | {share} |")
+        took = "**FAILED**" if row.failed else _duration(row.seconds)
+        lines.append(f"| {row.name} | {took} | {against} | {share} |")
         figures += [f for f in (*compared, row.share) if f and f.bound is not None]
     lines += ["", f"{sum(not f.missed for f in figures)} of {len(figures)} targets met."]
     if skipped := sorted({each for row in rows for each in row.skipped}):

@@ -1,4 +1,7 @@
-"""Run the benchmarks in bench_*.py and print a Markdown table. harness.py has the method."""
+"""Run the benchmarks in bench_*.py: print a Markdown table, and draw a plot.
+
+harness.py has the method. The peers are optional: pip install '.[bench]' torch
+"""
 
 import argparse
 import importlib
@@ -6,7 +9,10 @@ import json
 import os
 import re
 import sys
+import time
+import traceback
 from dataclasses import asdict
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -15,6 +21,8 @@ from report import Figure, Row
 
 if TYPE_CHECKING:
     from harness import Case, Ratio
+
+PLOT = Path("build", "benchmarks.svg")
 
 
 def configure(threads: int) -> None:
@@ -66,19 +74,25 @@ def rows_of(name: str, result: "Case | Ratio | list[Ratio]") -> list[Row]:
     ]
 
 
-def run(pattern: str) -> list[Row]:
+def run(pattern: re.Pattern[str]) -> list[Row]:
     from harness import restart
 
     rows = []
     for path in sorted(Path(__file__).parent.glob("bench_*.py")):
         for name, benchmark in importlib.import_module(path.stem).BENCHMARKS.items():
-            if re.search(pattern, f"{path.stem} {name}", re.IGNORECASE):
-                print(name, file=sys.stderr)
-                restart()
-                try:
-                    rows += rows_of(name, benchmark())
-                except ImportError as error:
-                    rows.append(Row(name, None, skipped=[f"{name} (no {error.name})"]))
+            if not pattern.search(f"{path.stem} {name}"):
+                continue
+            print(name, end="", file=sys.stderr, flush=True)
+            start = time.perf_counter()
+            restart()
+            try:
+                rows += rows_of(name, benchmark())
+            except ImportError as error:
+                rows.append(Row(name, None, skipped=[f"{name} (no {error.name})"]))
+            except Exception:  # the other figures took minutes, and are still good
+                traceback.print_exc()
+                rows.append(Row(name, None, failed=True))
+            print(f": {time.perf_counter() - start:.1f} s", file=sys.stderr)
     return rows
 
 
@@ -87,13 +101,21 @@ def main() -> None:
     parser.add_argument("filter", nargs="?", default="", help="regular expression: name or area")
     parser.add_argument("--threads", type=int, default=len(os.sched_getaffinity(0)), metavar="N")
     parser.add_argument("--json", type=Path, metavar="FILE", help="also save the figures")
-    parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="also draw them")
+    parser.add_argument(
+        "--plot", type=Path, default=PLOT, metavar="FILE.svg", help=f"default: {PLOT}"
+    )
     options = parser.parse_args()
     if options.threads < 1:
         parser.error(f"--threads is {options.threads}, need at least 1")
+    try:
+        pattern = re.compile(options.filter, re.IGNORECASE)
+    except re.error as error:
+        parser.error(f"{options.filter!r} is not a regular expression: {error}")
+    for path in filter(None, (options.json, options.plot)):
+        path.parent.mkdir(parents=True, exist_ok=True)
 
     configure(options.threads)
-    rows = run(options.filter)
+    rows = run(pattern)
     if not rows:
         parser.error(f"no benchmark matches {options.filter!r}")
     machine = report.machine(options.threads)
@@ -101,8 +123,12 @@ def main() -> None:
     if options.json:
         results = {"machine": machine, "rows": [asdict(row) for row in rows]}
         options.json.write_text(json.dumps(results, indent=1) + "\n", encoding="utf-8")
-    if options.plot:
+    if not find_spec("matplotlib"):
+        print("No plot: matplotlib is not installed.", file=sys.stderr)
+    elif any(row.speedups for row in rows):
         report.plot(rows, options.plot)
+        print(f"The plot is in {options.plot}.", file=sys.stderr)
+    sys.exit(any(row.failed for row in rows))
 
 
 if __name__ == "__main__":
