@@ -69,13 +69,13 @@ inline int64_t shift_right(int64_t value, int64_t bits)
 
 #define ASCENDRT_UNARY(Name, types, formula)                                        \
     ASCENDRT_VECTOR_CALL(Name, types, UnaryRepeatParams, ASCENDRT_ONE_SOURCE,       \
-        [](size_t, T, Wide<T> a) { return T(formula); }, dst, src)
+        [](size_t, T, Wide<T> a) { return Wide<T>(formula); }, dst, src)
 #define ASCENDRT_BINARY(Name, types, formula)                                       \
     ASCENDRT_VECTOR_CALL(Name, types, BinaryRepeatParams, ASCENDRT_TWO_SOURCES,     \
-        [](size_t, T, Wide<T> a, Wide<T> b) { return T(formula); }, dst, src, src1)
+        [](size_t, T, Wide<T> a, Wide<T> b) { return Wide<T>(formula); }, dst, src, src1)
 #define ASCENDRT_WITH_SCALAR(Name, types, formula)                                    \
     ASCENDRT_VECTOR_CALL(Name, types, UnaryRepeatParams, ASCENDRT_SOURCE_AND_SCALAR,  \
-        [b = Wide<T>(scalar)](size_t, T, Wide<T> a) { return T(formula); }, dst, src)
+        [b = Wide<T>(scalar)](size_t, T, Wide<T> a) { return Wide<T>(formula); }, dst, src)
 
 namespace AscendC {
 
@@ -125,7 +125,7 @@ void axpy(const Walk &walk, const AscendC::LocalTensor<T> &dst, const AscendC::L
           float scalar)
 {
     static_assert(half_or_float<T> && half_or_float<U>, "Axpy takes half_or_float");
-    map("Axpy", walk, [=](size_t, float y, float x) { return T(y + scalar * x); }, dst, src);
+    map("Axpy", walk, [=](size_t, float y, float x) { return y + scalar * x; }, dst, src);
 }
 
 template <class Walk, class T>

@@ -122,6 +122,9 @@ void cast(const Walk &walk, const AscendC::LocalTensor<Dst> &dst,
     if (checking() && !(modes >> int(mode) & 1))
         ascendrt_block_warn("Cast: hardware does not have this RoundMode for these two types",
                             modes & 1 ? "use CAST_NONE" : "use CAST_RINT");
+    if constexpr (is_any<half, Dst, Src> && is_any<float, Dst, Src>)
+        if (mode <= RoundMode::CAST_RINT)
+            return map("Cast", walk, [](size_t, Dst, float value) { return value; }, dst, src);
     map("Cast", walk, [=](size_t, Dst, Src value) { return convert<Dst>(value, mode); }, dst, src);
 }
 

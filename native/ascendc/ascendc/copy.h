@@ -80,6 +80,22 @@ __attribute__((noinline)) inline void move_bytes(uint8_t *dst, const uint8_t *sr
     std::memmove(dst, src, bytes);
 }
 
+/* Hardware copies one tile while it works on another. The nearest thing here is to prefetch as much
+ * global memory again, since that is where the next tile usually lies. */
+template <bool to_global>
+__attribute__((noinline)) void move_and_prefetch(uint8_t *dst, const uint8_t *src, size_t bytes)
+{
+    constexpr size_t line = 64;
+    const uintptr_t next = uintptr_t(to_global ? dst : src) + bytes;
+    size_t done = 0;
+    for (; done + line <= bytes; done += line) {
+        __builtin_prefetch(reinterpret_cast<const void *>(next + done), 0, 2);
+        std::memcpy(dst + done, src + done, line);
+        asm("" ::: "memory"); /* or the copying would be taken out of the loop */
+    }
+    if (done < bytes) move_bytes(dst + done, src + done, bytes - done);
+}
+
 inline void require_at_most(const char *call, const char *field, size_t value, size_t limit)
 {
     if (value > limit) fail(message("%s: %s is %zu, need at most %zu", call, field, value, limit));
@@ -128,7 +144,8 @@ inline void copy(LocalView dst, GlobalView src, const Transfer &t)
 {
     if (t.is_empty()) return;
     uint8_t *to = access_local(t.call, "dst", dst, t.dst_runs().extent());
-    t.run(to, access_global(t.call, "src", ASCENDRT_ACCESS_READ, src, t.src_runs()), move_bytes);
+    t.run(to, access_global(t.call, "src", ASCENDRT_ACCESS_READ, src, t.src_runs()),
+          move_and_prefetch<false>);
 }
 
 inline void copy(GlobalView dst, LocalView src, const Transfer &t)
@@ -138,7 +155,7 @@ inline void copy(GlobalView dst, LocalView src, const Transfer &t)
     const auto atomic = block.atomic_store;
     const auto access = atomic ? ASCENDRT_ACCESS_READ_WRITE : ASCENDRT_ACCESS_WRITE;
     t.run(access_global(t.call, "dst", access, dst, t.dst_runs()), from,
-          atomic ? atomic : move_bytes);
+          atomic ? atomic : move_and_prefetch<true>);
 }
 
 inline void copy(LocalView dst, LocalView src, const Transfer &t)
@@ -165,7 +182,7 @@ inline void copy_padded(LocalView dst, GlobalView src, Transfer t, size_t dst_ga
     uint8_t *to = access_local(t.call, "dst", dst, Runs{padded, t.dst_stride, t.count}.extent());
     const uint8_t *from = access_global(t.call, "src", ASCENDRT_ACCESS_READ, src, t.src_runs());
     t.run(to, from, [&](uint8_t *run, const uint8_t *source, size_t bytes) {
-        move_bytes(run + padding.left, source, bytes);
+        move_and_prefetch<false>(run + padding.left, source, bytes);
         if (padding.value_bytes == 0) return;
         const uint8_t *value = padding.value ? padding.value : run;
         for (size_t i = 0; i < padding.left; i++) run[i] = value[i % padding.value_bytes];

@@ -209,6 +209,8 @@ public:
             reinterpret_cast<T *>(data_)[i] = value;
     }
 
+    T *data() const { return reinterpret_cast<T *>(data_); }
+
     template <class U> void check_against(const char *call, const Operand<U> &source) const
     {
         check_overlap(call, view_, bytes_, source.view_, source.bytes_);
@@ -223,13 +225,43 @@ private:
     uint8_t *data_;
 };
 
+inline constexpr size_t stretch_lanes = 512;
+
+/* Consecutive elements of a source, as floats. */
+struct Stretch {
+    Stretch(const half *from, size_t count) { ascendrt_widen_halves(values, from, count); }
+    Stretch(const float *from, size_t count) { std::memcpy(values, from, count * sizeof *from); }
+
+    alignas(64) float values[stretch_lanes];
+};
+
+/* Converting halves in bulk is several times faster than the portable code of their class. */
+template <class Visit, class Dst, class... Src>
+void visit_stretches(size_t count, Visit visit, Dst *dst, const Src *...sources)
+{
+    for (size_t first = 0; first < count; first += stretch_lanes) {
+        const size_t lanes = count - first < stretch_lanes ? count - first : stretch_lanes;
+        alignas(64) float floats[stretch_lanes];
+        float *results = is_any<Dst, half> ? floats : reinterpret_cast<float *>(dst + first);
+        [&](const auto &...stretches) {
+            for (size_t i = 0; i < lanes; i++)
+                results[i] = visit(first + i, dst[first + i], stretches.values[i]...);
+        }(Stretch(sources + first, lanes)...);
+        if (is_any<Dst, half>) ascendrt_narrow_to_halves(dst + first, results, lanes);
+    }
+}
+
 /* The operands are copies, so that compilers see that no store changes them, and vectorize. */
 template <class Walk, class Visit, class Dst, class... Src>
 void visit_lanes(const char *call, const Walk &walk, Visit visit, const Operand<Dst> dst,
                  const Operand<Src>... sources)
 {
     if constexpr (Walk::is_contiguous) (dst.check_against(call, sources), ...);
-    walk.each([=](auto lane) { dst.set(lane, visit(lane.number, dst[lane], sources[lane]...)); });
+    constexpr bool computes_floats = is_any<decltype(visit(0, Dst{}, Src{}...)), float>;
+    if constexpr (Walk::is_contiguous && computes_floats && is_any<half, Dst, Src...>)
+        visit_stretches(walk.end_number(), visit, dst.data(), sources.data()...);
+    else
+        walk.each([=](auto at) { dst.set(at, visit(at.number, dst[at], sources[at]...)); });
 }
 
 /* dst = function(the lane's number, dst, sources...), in each lane of the walk. */

@@ -18,6 +18,10 @@ typedef struct ascendrt_binary_kernel {
     size_t args_size; /* each parameter takes a multiple of 8 bytes */
 } ascendrt_binary_kernel;
 
+/* Conversions between disjoint arrays of binary16 and float, with the CPU's own instructions. */
+void ascendrt_widen_halves(float *floats, const void *halves, size_t count);
+void ascendrt_narrow_to_halves(void *halves, const float *floats, size_t count);
+
 /* The rest may be called only from a running block. Leaving a block runs no destructors. */
 
 typedef struct ascendrt_core {
