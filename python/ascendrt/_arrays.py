@@ -11,10 +11,11 @@ from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 from . import _api, _resources
 from ._dtypes import host_array, name_of
-from ._errors import AclError, call
+from ._errors import call
 from ._extension import lib
 from ._layouts import Layout, Order
-from ._streams import Stream, now, stream_or_default
+from ._queues import Queue, now
+from ._streams import Stream, stream_or_default
 
 # With more than this waiting for queued work to end, an allocation waits too.
 _MOST_BYTES_CLOSING = 256 << 20
@@ -28,7 +29,7 @@ class DeviceArray(_resources.Resource):
             raise TypeError("a DeviceArray comes from to_device() or from a routine")
         self._layout = layout
         self._nbytes = layout.nbytes
-        self._uses: dict[Stream, int] = {}  # when work on the array was last queued there
+        self._uses: dict[Queue, int] = {}  # when work on the array was last queued there
         self._default_stream: Stream | None = stream_or_default(None)
         self._ptr = _allocate(self._nbytes) if self._nbytes else 0
         self._identity = self._identify()
@@ -98,13 +99,21 @@ class DeviceArray(_resources.Resource):
     def _exists(self) -> bool:
         return self._identify() == self._identity
 
+    def _note_use(self, queue: Queue) -> None:
+        """Several threads may do this at once, so the dict is changed in place and read by copy."""
+        if queue not in self._uses:
+            for earlier in self._uses.copy():
+                if not earlier.exists():
+                    self._uses.pop(earlier, None)
+        self._uses[queue] = now()
+
     def _in_use(self) -> bool:
-        return not all(stream._has_passed(moment) for stream, moment in self._uses.items())
+        return not all(queue.has_passed(moment) for queue, moment in self._uses.copy().items())
 
     def _wait_until_unused(self, timeout_ms: int = -1) -> None:
-        for stream, moment in self._uses.items():
-            if stream._idle_at < moment:
-                stream._wait_until_unused(timeout_ms)
+        for queue, moment in self._uses.copy().items():
+            if queue.idle_at < moment:
+                queue.wait(timeout_ms)
 
     def _destroy(self) -> None:
         if self._ptr and self._exists():
@@ -131,16 +140,9 @@ def _upload(array: NDArray[Any]) -> DeviceArray:
 def _allocate(size: int) -> int:
     _resources.release_unused()
     waiting = [array for array in _resources.closing[:] if isinstance(array, DeviceArray)]
-    if sum(array.nbytes for array in waiting) <= _MOST_BYTES_CLOSING:
-        try:
-            return int(call(_api.aclrtMalloc, size, _api.ACL_MEM_MALLOC_HUGE_FIRST))
-        except AclError as error:
-            if not waiting or error.status != _api.ACL_ERROR_RT_MEMORY_ALLOCATION:
-                raise
-    for array in waiting:
-        array._wait_until_unused()
-    _resources.release_unused()
-    return int(call(_api.aclrtMalloc, size, _api.ACL_MEM_MALLOC_HUGE_FIRST))
+    if sum(array.nbytes for array in waiting) > _MOST_BYTES_CLOSING:
+        _resources.release_when_unused(waiting)
+    return _resources.allocate(call, _api.aclrtMalloc, size, _api.ACL_MEM_MALLOC_HUGE_FIRST)
 
 
 def readable(name: str, value: ArrayLike, dtypes: Collection[str]) -> DeviceArray:
@@ -196,11 +198,9 @@ def submit(
     stream: Stream, arrays: Iterable[DeviceArray], function: Callable[..., Any], *arguments: object
 ) -> None:
     """Call a routine on the stream, and keep the arrays' memory until it has ended."""
+    queue = stream._queue
     try:
-        stream._call(function, *arguments)
+        queue.call(function, *arguments)
     finally:
-        moment = now()
         for array in arrays:
-            # A new dict, which other threads may be reading; streams that are done are let go.
-            uses = {s: m for s, m in array._uses.items() if s is stream or not s._has_passed(m)}
-            array._uses = uses | {stream: moment}
+            array._note_use(queue)

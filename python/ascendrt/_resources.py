@@ -4,13 +4,16 @@ from __future__ import annotations
 
 import atexit
 import contextlib
+import gc
 import os
 import threading
 import time
 import weakref
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any
 
-from ._errors import AclError
+from . import _api
+from ._errors import AclError, call
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -18,6 +21,7 @@ if TYPE_CHECKING:
 _open: weakref.WeakSet[Resource] = weakref.WeakSet()
 closing: list[Resource] = []  # closed or collected, and still in use
 _releasing = threading.Lock()
+_released = 0
 
 # How long the end of a test or of the process waits for a stream before it gives up on it.
 PATIENCE_MS = 5000
@@ -72,9 +76,13 @@ class Resource:
         raise TypeError(f"a {type(self).__name__} cannot be copied or pickled")
 
 
-def release_unused() -> None:
-    """Release what is closed and no longer in use. A finaliser may call this at any point."""
-    if not closing or not _releasing.acquire(blocking=False):
+def release_unused(patience_ms: int = 0) -> None:
+    """Release what is closed and no longer in use. A finaliser may call this at any point.
+
+    If that is under way already, perhaps on this very thread, it waits only `patience_ms`.
+    """
+    global _released
+    if not (closing or patience_ms) or not _releasing.acquire(timeout=patience_ms / 1000):
         return
     try:
         index = 0
@@ -83,8 +91,33 @@ def release_unused() -> None:
                 index += 1
             else:
                 closing.pop(index)._destroy()
+                _released += 1
     finally:
         _releasing.release()
+
+
+def release_when_unused(resources: Iterable[Resource]) -> None:
+    for resource in resources:
+        resource._wait_until_unused()
+    release_unused(PATIENCE_MS)
+
+
+def allocate(attempt: Callable[..., Any], *arguments: object) -> int:
+    """If the device is full, try again for as long as memory that nobody can reach comes back."""
+    while True:
+        before = _released
+        try:
+            return int(attempt(*arguments))
+        except AclError as error:
+            # A test that injects a failure wants to see it.
+            if "ALLOC" not in error.status.name or call(_api.ascendrtGetInjectedFaultCount):
+                raise
+            release_when_unused(closing[:])
+            if _released == before:
+                gc.collect()  # which is slow, so it comes last
+                release_when_unused(closing[:])
+            if _released == before:
+                raise
 
 
 def release_everything(patience_ms: int = PATIENCE_MS) -> None:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import itertools
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -11,11 +10,9 @@ from typing import Any
 from . import _api
 from ._errors import call
 from ._extension import lib
-from ._resources import Resource, release_unused
+from ._queues import Queue, now
+from ._resources import Resource, allocate, release_unused
 from ._values import wrong_type
-
-# Orders the moments at which work was queued and at which a stream was seen to be idle.
-now = itertools.count(1).__next__
 
 _device_0_context = 0
 _default_streams: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()
@@ -59,17 +56,16 @@ class Stream(Resource):
     """An in-order queue of work on the current device. Leaving a `with` block waits for it."""
 
     def __init__(self) -> None:
-        self._context = current_context()
-        self._handle: int = self._create()
+        context = current_context()
+        self._queue = Queue(self._create(), context)
         self._libraries: dict[Library, int] = {}
-        self._idle_at = 0
         self._opened()
 
     @property
     def handle(self) -> int:
         """The aclrtStream, for the C calls and pyACL."""
         self._require_usable("the stream")
-        return self._handle
+        return self._queue.handle
 
     def synchronize(self) -> None:
         """Wait for the work queued so far. Raises AclError if some of it failed."""
@@ -81,12 +77,12 @@ class Stream(Resource):
 
     def query(self) -> bool:
         """Whether the work queued so far has ended."""
-        status = self._call(_api.aclrtStreamQuery, self.handle)
+        status = self._queue.call(_api.aclrtStreamQuery, self.handle)
         return bool(status == _api.ACL_STREAM_STATUS_COMPLETE)
 
     def wait(self, event: Event) -> None:
         """Hold later work on this stream until the event's latest record is reached."""
-        self._call(_api.aclrtStreamWaitEvent, self.handle, _handle_of("event", event))
+        self._queue.call(_api.aclrtStreamWaitEvent, self.handle, _handle_of("event", event))
 
     def __exit__(self, *exception: object) -> None:
         try:
@@ -98,69 +94,37 @@ class Stream(Resource):
     def _create(self) -> Any:
         return call(_api.aclrtCreateStream)
 
-    def _call(self, function: Callable[..., Any], *arguments: object) -> Any:
-        """`call`, in the stream's context."""
-        previous = lib.ascendrt_current_context()
-        if previous == self._context:
-            return call(function, *arguments)
-        call(_api.aclrtSetCurrentContext, self._context)
-        try:
-            return call(function, *arguments)
-        finally:
-            if previous:
-                _api.aclrtSetCurrentContext(previous)
-
     def _library(self, library: Library) -> int:
         if library not in self._libraries:
-            handle = self._call(library.create)
+            handle = allocate(self._queue.call, library.create)
             try:
                 if library.set_stream and not isinstance(self, _DefaultStream):
-                    self._call(library.set_stream, handle, self._handle)
+                    self._queue.call(library.set_stream, handle, self._queue.handle)
                 self._libraries.setdefault(library, handle)  # unless another thread was first
             finally:
                 if self._libraries.get(library) != handle:
                     library.destroy(handle)
         return self._libraries[library]
 
-    def _has_passed(self, moment: int) -> bool:
-        """Whether what was queued before `moment` has ended. This never waits or raises."""
-        if self._idle_at > moment or not self._exists():
-            return True
-        if not lib.ascendrt_current_context():  # a finaliser must not give its thread one
-            return False
-        asked = now()
-        status, failure = _api.aclrtStreamQuery(self._handle)
-        if failure or status != _api.ACL_STREAM_STATUS_COMPLETE:
-            return False
-        self._idle_at = asked
-        return True
-
     def _wait_until_unused(self, timeout_ms: int = -1) -> None:
-        asked = now()
-        if not self._exists():
-            return
-        if timeout_ms < 0:
-            self._call(_api.aclrtSynchronizeStream, self._handle)
-        else:
-            self._call(_api.aclrtSynchronizeStreamWithTimeout, self._handle, timeout_ms)
-        self._idle_at = asked
+        self._queue.wait(timeout_ms)
 
     def _exists(self) -> bool:
-        return bool(lib.ascendrt_is_live(self._handle))
+        return self._queue.exists()
 
     def _in_use(self) -> bool:
-        return not self._has_passed(now())
+        return not self._queue.has_passed(now())
 
     def _destroy(self) -> None:
         previous = lib.ascendrt_current_context()
-        elsewhere = self._exists() and previous != self._context
+        elsewhere = self._exists() and previous != self._queue.context
         if elsewhere:
-            _api.aclrtSetCurrentContext(self._context)
+            _api.aclrtSetCurrentContext(self._queue.context)
         for library, handle in self._libraries.items():
             if lib.ascendrt_is_live(handle):
                 library.destroy(handle)
         if self._exists() and not isinstance(self, _DefaultStream):
-            _api.aclrtDestroyStream(self._handle)
+            _api.aclrtDestroyStream(self._queue.handle)
         if elsewhere:
             _api.aclrtSetCurrentContext(previous)
 
@@ -192,7 +156,7 @@ class Event(Resource):
     def record(self, stream: Stream | None = None) -> Event:
         """Mark the end of the work queued on the stream so far. Returns this event."""
         stream = stream_or_default(stream)
-        stream._call(_api.aclrtRecordEvent, self.handle, stream.handle)
+        stream._queue.call(_api.aclrtRecordEvent, self.handle, stream.handle)
         return self
 
     def synchronize(self) -> None:

@@ -71,7 +71,7 @@ def _solve(
 
     arrays, m, algorithm = [*bands.values(), x], x.shape[0], 0
     arguments = (stream._library(_SPARSE), algorithm, m, *(a.ptr for a in arrays), x.size // m)
-    size = stream._call(query, *arguments)
+    size = stream._queue.call(query, *arguments)
     with DeviceArray(Layout((size,), np.dtype(np.uint8))) as workspace:
         submit(stream, [*arrays, workspace], solver, *arguments, workspace.ptr)
     return x

@@ -4,6 +4,7 @@ import copy
 import gc
 import pickle
 import threading
+from concurrent.futures import ThreadPoolExecutor
 
 import ascendrt as rt
 import ml_dtypes
@@ -163,6 +164,28 @@ def test_temporaries_do_not_exhaust_the_device(fresh):
     np.testing.assert_array_equal(total.numpy(), 50 * ones)
 
 
+def test_garbage_makes_room_for_arrays_and_handles(fresh):
+    def discard(owner):
+        cycle = [owner]
+        cycle.append(cycle)
+
+    def scale_on_a_new_stream():
+        stream = rt.Stream()
+        rt.blas.scal(2, x, stream=stream).numpy()
+        return stream
+
+    fresh(MEMORY="48M")  # for one aclblas handle or one large array
+    x = rt.to_device(MATRIX)
+    gc.disable()
+    try:
+        discard(scale_on_a_new_stream())
+        discard(rt.to_device(np.zeros(32 << 20, np.uint8)))
+        discard(scale_on_a_new_stream())
+    finally:
+        gc.enable()
+    np.testing.assert_array_equal(x.numpy(), 4 * MATRIX)
+
+
 def test_events_order_two_streams(hold):
     x = rt.to_device(MATRIX)
     with rt.Stream() as first, rt.Stream() as second:
@@ -220,6 +243,16 @@ def test_threads_need_no_set_up(fresh):
     assert results == {k: [k * np.sum(MATRIX**2)] * 20 for k in range(4)}
     rt.Stream().synchronize()
     assert free_bytes() == 256 << 20
+
+
+def test_threads_that_drop_busy_streams_do_not_exhaust_the_device(fresh):
+    def work(k):
+        return rt.blas.scal(k, rt.to_device(MATRIX), stream=rt.Stream())
+
+    fresh(MEMORY="129M")  # for one aclblas handle in each thread
+    with ThreadPoolExecutor(4) as pool:
+        results = list(pool.map(work, range(200)))
+    assert [x.numpy()[0, 1] for x in results] == list(range(200))
 
 
 def test_an_owner_cannot_be_copied():
