@@ -158,9 +158,11 @@ def seconds_per_row(*batches: Systems) -> list[float]:
     return [time / each.rhs.size for time, each in zip(times.values(), batches, strict=True)]
 
 
-def ten_times_the_size() -> Ratio:
-    small, large = seconds_per_row(Systems(5, 256, 6000), Systems(5, 256, 60000))
-    return Ratio(large / small, "the time per row", at_most=1.5)
+def ten_times(small: tuple[int, int], large: tuple[int, int]) -> Ratio:
+    before, after = seconds_per_row(Systems(5, *small), Systems(5, *large))
+    return Ratio(
+        after / before, f"the time per row at m = {small[0]}, batch {small[1]}", at_most=1.5
+    )
 
 
 def subnormal_inputs() -> Ratio:
@@ -189,7 +191,8 @@ BENCHMARKS = {
         f"gpsv, m = {m}, batch {batch}": partial(gpsv, m, batch)
         for m, batch in ((32, 65536), (256, 4096), (1024, 1024), (100000, 1))
     },
-    "gpsv at ten times the size": ten_times_the_size,
+    "gpsv, ten times the batch": partial(ten_times, (256, 6000), (256, 60000)),
+    "gpsv, ten times the rows": partial(ten_times, (256, 6000), (2560, 6000)),
     "gpsv on subnormal inputs": subnormal_inputs,
     "gpsv with AVX2": lambda: avx2_against_avx512(partial(interleaved, Systems(5, 256, 4096))),
     "gpsv against the divider, m = 256, batch 4096": divider_floor,

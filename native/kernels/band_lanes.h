@@ -32,16 +32,33 @@ REAL_INLINE size_t rows_ahead(const art_band_block *block, size_t values)
     return (values + block->lanes - 1) / block->lanes;
 }
 
-/* Asks for a cache line of row i in x and in the bands within `reach` of the diagonal. After the
- * last row come the first ones of the next block, which need not exist: hence the integers. */
-REAL_INLINE void prefetch_row(const art_band_block *block, size_t reach, size_t i, size_t lane)
+/* Where a lane of row i is in every array, in bytes. After the last row come the first ones of the
+ * next block. */
+REAL_INLINE size_t offset_ahead(const art_band_block *block, size_t i, size_t lane)
 {
     const size_t start =
         i < block->m ? i * block->stride : (i - block->m) * block->stride + block->lanes;
-    const size_t offset = (start + lane) * sizeof(float);
+    return (start + lane) * sizeof(float);
+}
+
+/* What is asked for need not exist: hence the integers. */
+REAL_INLINE void prefetch_twice(const float *array, size_t near, size_t far)
+{
+    prefetch((const void *)((uintptr_t)array + near));
+    prefetch_outer((const void *)((uintptr_t)array + far));
+}
+
+/* Asks for a cache line of x and of the bands within `reach` of the diagonal, `distance` rows below
+ * row i. The first-level cache can wait for too few lines to cover the latency of memory, so the
+ * second is asked for them well before that. */
+REAL_INLINE void prefetch_rows(const art_band_block *block, size_t reach, size_t i, size_t distance,
+                               size_t lane)
+{
+    const size_t near = offset_ahead(block, i + distance, lane);
+    const size_t far = offset_ahead(block, i + 4 * distance, lane);
     for (size_t band = ART_D - reach; band <= ART_D + reach; band++)
-        prefetch((const void *)((uintptr_t)block->band[band] + offset));
-    prefetch((const void *)((uintptr_t)block->x + offset));
+        prefetch_twice(block->band[band], near, far);
+    prefetch_twice(block->x, near, far);
 }
 
 /* The art_band_solver whose types and functions start with `name`. */

@@ -137,7 +137,7 @@ REAL_INLINE void gpsv_columns(const art_band_block *whole, size_t begin, size_t 
         rotation next = rotation_for(front->a0, front->b0, block.rescued);
         for (size_t v = 0; v < vectors; v++) {
             const size_t k = first_lane(v, block.lanes);
-            if (v % VECTORS_PER_LINE == 0) prefetch_row(&block, 2, p + 2 + distance, k);
+            if (v % VECTORS_PER_LINE == 0) prefetch_rows(&block, 2, p + 2, distance, k);
             const rotation g = next;
             const rotation h = rotation_for(g.length, real_load(c[ART_DS] + k), block.rescued + k);
             if (v + 1 < vectors)

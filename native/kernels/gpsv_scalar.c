@@ -15,6 +15,7 @@ enum { LANES = 1 };
 #define real_select(mask, yes, no) ((mask) ? (yes) : (no))
 #define any_lane(mask) (mask)
 #define prefetch(address) (void)(address)
+#define prefetch_outer prefetch
 
 #include "kernels/gpsv_lanes.h"
 

@@ -13,6 +13,7 @@ enum { LANES = ART_LANES };
 #define real_select vf32_select
 #define any_lane vi32_any
 #define prefetch __builtin_prefetch
+#define prefetch_outer(address) __builtin_prefetch(address, 0, 2)
 
 #include "kernels/gpsv_lanes.h"
 

@@ -32,7 +32,7 @@ static void gtsv_eliminate(const art_band_block *block, size_t begin, size_t end
         const float *du = art_band_row(block, ART_DU, i), *rhs = rhs_row(block, i);
         for (size_t v = 0; v < vectors; v++, out++) {
             const size_t k = first_lane(v, lanes);
-            if (v % VECTORS_PER_LINE == 0) prefetch_row(block, 1, i + distance, k);
+            if (v % VECTORS_PER_LINE == 0) prefetch_rows(block, 1, i, distance, k);
             /* A true quotient, so that a pivot which should cancel to zero does. */
             const real multiple = real_load(dl + k) / front[v].pivot;
             const gtsv_front row = {real_load(d + k) - multiple * front[v].du, real_load(du + k),

@@ -9,6 +9,7 @@ enum { LANES = 1 };
 #define real_load art_band_load
 #define real_store art_band_store
 #define prefetch(address) (void)(address)
+#define prefetch_outer prefetch
 
 #include "kernels/gtsv_lanes.h"
 

@@ -9,6 +9,7 @@ enum { LANES = ART_DOUBLE_LANES };
 #define real_load vf64_load_floats
 #define real_store vf64_store_floats
 #define prefetch __builtin_prefetch
+#define prefetch_outer(address) __builtin_prefetch(address, 0, 2)
 
 #include "kernels/gtsv_lanes.h"
 
