@@ -3,6 +3,9 @@
 import ctypes
 import functools
 import itertools
+import os
+import subprocess
+import sys
 import time
 from dataclasses import dataclass, replace
 from functools import partial
@@ -115,20 +118,35 @@ class Matrix:
         return value.astype(np.float32)
 
 
-def transform(a, c, *, transposed=False, alpha=1, b=None):
-    """A function that computes C = alpha * op(A) + B and waits for it."""
-    handle, stream = ok(rt.aclblasLtCreate()), None
-    scale_type = rt.ACL_INT32 if "INT" in c.type else rt.ACL_FLOAT
-    descriptor = ok(rt.aclblasLtMatrixTransformDescCreate(scale_type))
+@functools.cache
+def library():
+    command = [sys.executable, "-m", "ascendrt", "home"]
+    home = subprocess.run(command, check=True, capture_output=True).stdout.rstrip(b"\n")
+    return ctypes.CDLL(os.fsdecode(home + b"/lib64/libascendrt.so"))
+
+
+def transform(a, c, *, transposed=False, alpha=1, b=None, from_python=False):
+    """A function that computes C = alpha * op(A) + B and waits for it. Like OpenBLAS, it is called
+    through ctypes, unless the cost of the Python binding is to be included."""
+    handle, integer = ok(rt.aclblasLtCreate()), "INT" in c.type
+    descriptor = ok(
+        rt.aclblasLtMatrixTransformDescCreate(rt.ACL_INT32 if integer else rt.ACL_FLOAT)
+    )
     if transposed:
         attribute = rt.ACLBLASLT_MATRIX_TRANSFORM_DESC_TRANSA
         ok(rt.aclblasLtMatrixTransformDescSetAttribute(descriptor, attribute, rt.ACLBLAS_OP_T, 4))
+    scales = np.array([alpha, 1], np.int32 if integer else np.float32)
+    alpha, beta = scales.tolist() if from_python else (scales[i:].ctypes.data for i in (0, 1))
+    second = (beta, b.address, b.describe()) if b else (None, None, None)
     first = (alpha, a.address, a.describe())
-    second = (1, b.address, b.describe()) if b else (None, None, None)
-    arguments = (handle, descriptor, *first, *second, c.address, c.describe(), stream)
+    arguments = (handle, descriptor, *first, *second, c.address, c.describe(), None)
+    if not from_python:
+        arguments = tuple(map(ctypes.c_void_p, arguments))
+    api = rt if from_python else library()
+    queue, wait = api.aclblasLtMatrixTransform, api.aclrtSynchronizeStream
 
-    def run():
-        if rt.aclblasLtMatrixTransform(*arguments) or rt.aclrtSynchronizeStream(stream):
+    def run(_kept_alive=scales):
+        if queue(*arguments) or wait(None):
             raise RuntimeError(rt.aclGetRecentErrMsg())
 
     return run
@@ -212,13 +230,13 @@ def transpose_and_add(shape, targets):
     return case(transform(a, c, transposed=True, b=b), c, want, [a, b], peers, targets)
 
 
-def convert(source, target, shape, targets):
+def convert(source, target, shape, targets, **options):
     x = random(source, shape)
     a, c = Matrix(source, shape).holding(x), Matrix(target, shape).holding()
     # PyTorch does not convert FP4, and ml_dtypes is spared our first rounding and the packing.
     pytorch = None if "FP4" in (source, target) else lambda out, x: out.copy_(x)
     peers = array_peers(x.astype(dtype(target)), [x], partial(np.copyto, casting="unsafe"), pytorch)
-    return case(transform(a, c), c, converted(x, target), [a], peers, targets)
+    return case(transform(a, c, **options), c, converted(x, target), [a], peers, targets)
 
 
 def to_col32(shape, targets):
@@ -337,6 +355,8 @@ def _benchmarks():
             size = f"{rows}²" if rows == cols else f"{rows} by {cols}"
             yield f"{name}, {size}", partial(job, (rows, cols), {BEST_PEER: speed, LIMIT: share})
         yield f"{name}, 512²", partial(job, SMALL, {BEST_PEER: 1})
+    through_python = partial(convert, "FP32", "F16", SMALL, {}, from_python=True)
+    yield "FP32 to F16, 512², through the Python binding", through_python
 
     yield "sweep of transform types and orders, 4096²", sweep
     yield "FP32 transpose, ten times the size", partial(ten_times, "FP32", "FP32", transposed=True)
@@ -344,8 +364,10 @@ def _benchmarks():
     yield "FP32 times 0.75, denormals", partial(denormals, "FP32", "FP32", 1e-40, alpha=0.75)
     yield "FP32 to E4M3, denormals", partial(denormals, "FP32", "E4M3", 1e-40)
     yield "F16 to FP32, denormals", partial(denormals, "F16", "FP32", 1e-5)
-    yield "FP32 transpose, AVX2", partial(avx2_against_avx512, "FP32", "FP32", transposed=True)
-    yield "FP32 to E4M3, AVX2", partial(avx2_against_avx512, "FP32", "E4M3")
+    for type in ("FP32", "INT8"):
+        yield f"{type} transpose, AVX2", partial(avx2_against_avx512, type, type, transposed=True)
+    for pair in (("FP32", "E4M3"), ("FP32", "FP4"), ("E4M3", "E5M2")):
+        yield f"{pair[0]} to {pair[1]}, AVX2", partial(avx2_against_avx512, *pair)
 
 
 BENCHMARKS = dict(_benchmarks())
