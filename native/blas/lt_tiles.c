@@ -80,7 +80,8 @@ static bool can_be_direct(const art_transform_plan *plan, size_t vector_bytes)
     if (!art_transform_keeps_codes(&plan->transform) || !plan->transform.a.crossed ||
         c->order != ART_LINEAR)
         return false;
-    if (plan->stream) return ((uintptr_t)plan->data.c | c->stride | vector_bytes) % ART_CACHE_LINE == 0;
+    if (plan->stream)
+        return ((uintptr_t)plan->data.c | c->stride | vector_bytes) % ART_CACHE_LINE == 0;
     return !art_lines_collide(16, c->stride);
 }
 

@@ -31,6 +31,12 @@ ART_INLINE void gather(size_t bits, const art_matrix *matrix, const uint8_t *bas
     }
 }
 
+/* Whether a part of an input is best transposed an element at a time, which needs no padding. */
+ART_INLINE bool is_thin(size_t bits, const art_matrix *matrix, art_tile part)
+{
+    return bits >= 8 && matrix->order == ART_LINEAR && art_min(part.lines, part.length) <= THIN;
+}
+
 /* Copies `count` elements of `size` bytes that lie at regular distances. */
 ART_INLINE void copy_elements(size_t size, uint8_t *to, size_t to_step, const uint8_t *from,
                               size_t from_step, size_t count)
@@ -135,7 +141,7 @@ ART_INLINE void gather_crossed(size_t bits, bool stream, const art_matrix *matri
                                const uint8_t *base, art_tile part, window to, uint8_t *spare,
                                lookahead *ahead)
 {
-    if (bits >= 8 && matrix->order == ART_LINEAR && art_min(part.lines, part.length) <= THIN) {
+    if (is_thin(bits, matrix, part)) {
         const window from = own_window(bits, matrix, base, part);
         transpose_elements(bits / 8, to.base, to.line_pitch, from.base, from.line_pitch, part.lines,
                            part.length);

@@ -22,11 +22,13 @@ ART_INLINE footprint footprint_of(const art_matrix *input, const uint8_t *base, 
 {
     const art_tile own = art_input_tile(input, tile);
     const uintptr_t start = (uintptr_t)base + art_matrix_offset(input, own.line, own.position);
-    if (input->order == ART_LINEAR)
-        return (footprint){start, art_format_bytes(input->format, own.length), input->stride,
-                           own.lines};
-    return (footprint){start, art_format_bytes(input->format, own.lines * ART_STRIP), input->stride,
-                       strips_in(own.length)};
+    const bool linear = input->order == ART_LINEAR;
+    const size_t count = linear ? own.lines : strips_in(own.length), stride = input->stride;
+    const size_t bytes =
+        art_format_bytes(input->format, linear ? own.length : own.lines * ART_STRIP);
+    /* Short runs close together share their cache lines. */
+    if (stride < bytes + CACHE_LINE) return (footprint){start, count * stride, 0, count > 0};
+    return (footprint){start, bytes, stride, count};
 }
 
 /* A run that is not aligned takes one more cache line. */

@@ -181,13 +181,14 @@ ART_INLINE void permute_strips(size_t bits, art_order order, bool into, uint8_t 
 static void move_ragged(const art_matrix *matrix, bool into, uint8_t *to, const uint8_t *from,
                         art_tile column)
 {
-    const size_t bits = art_format_bits(matrix->format), run = art_order_run(matrix->order);
-    for (size_t line = solid_lines(matrix->order, column); line < column.lines; line++) {
-        for (size_t done = 0; done < column.length; done += run) {
-            const size_t count = column.length - done < run ? column.length - done : run;
+    const art_matrix layout = *matrix; /* which no store can change */
+    const size_t bits = art_format_bits(layout.format), run = art_order_run(layout.order);
+    for (size_t done = 0; done < column.length; done += run) {
+        const size_t count = art_min(run, column.length - done);
+        const size_t first = art_matrix_offset(&layout, 0, column.position + done);
+        for (size_t line = solid_lines(layout.order, column); line < column.lines; line++) {
             const size_t buffered = (line * ART_STRIP + done) * bits / 8;
-            const size_t stored =
-                art_matrix_offset(matrix, column.line + line, column.position + done);
+            const size_t stored = first + art_matrix_offset(&layout, column.line + line, 0);
             if (into)
                 write_elements(bits, to + stored, from + buffered, count);
             else

@@ -271,8 +271,9 @@ static void transpose_directly(pipeline *pipe, art_tile panel)
 static void transform_panel(pipeline *pipe, art_tile panel)
 {
     const art_transform *transform = &pipe->plan.transform;
-    if (pipe->plan.direct && panel.lines % ART_STRIP == 0 &&
-        panel.length % block_lines(art_format_bits(transform->c.format)) == 0) {
+    const size_t bits = art_format_bits(transform->c.format);
+    const bool whole_blocks = panel.lines % ART_STRIP == 0 && panel.length % block_lines(bits) == 0;
+    if (pipe->plan.direct && (whole_blocks || is_thin(bits, &transform->a, panel))) {
         transpose_directly(pipe, panel);
         return;
     }

@@ -79,6 +79,7 @@ LARGE = {
     "into tiles": ((1201, 1199), "I8 COL32", "I32 COL N", "I32 COL32_2R_4R4 T"),
     "into permuted tiles": ((1203, 1295), "I32 COL4_4R2_8C", "I32 ROW N"),
     "few lines": ((5, 300_001), "F32 ROW", "F32 COL N"),
+    "few aligned lines": ((3, 500_000), "F32 ROW", "F32 COL N"),
     "short lines": ((5, 300_001), "F32 COL", "F32 ROW N"),
     "nibbles": ((1001, 1101), "FP4 COL", "F32 COL32 N", "FP4 COL T"),
     "bytes": ((701, 601), "E4M3 COL32_2R_4R4", "E4M3 COL N"),
