@@ -1,5 +1,7 @@
 #include "check/order.h"
 
+#include <stdatomic.h>
+
 #include "os/array.h"
 
 /* Every note is in a list and knows its owner's pointer to it, so that a reset can end them all. */
@@ -155,10 +157,9 @@ void art_words_free(art_allocation *allocation)
 }
 
 /* Other work may be writing it: a stale value only makes the checker more lenient. */
-__attribute__((no_sanitize("thread"))) static uint64_t value_of(const art_block *block,
-                                                                const art_word *word)
+static uint64_t value_of(const art_block *block, const art_word *word)
 {
-    return *(const volatile uint64_t *)art_block_view(block, block->base + word->offset);
+    return atomic_load((_Atomic uint64_t *)art_block_view(block, block->base + word->offset));
 }
 
 static void note_written_words(const art_task *task, const art_stamp *stamp)

@@ -84,9 +84,7 @@ static art_range find_unwritten(const art_allocation *allocation, size_t begin, 
     return (art_range){begin, find(allocation, begin, end, true)};
 }
 
-/* In a racy program another task may be writing these words; the race is reported by itself. */
-__attribute__((no_sanitize("thread"))) static art_range
-find_poison(const art_allocation *allocation, size_t begin, size_t end)
+static art_range find_poison(const art_allocation *allocation, size_t begin, size_t end)
 {
     const uint32_t *words =
         (const uint32_t *)art_block_view(allocation->block, allocation->block->base);

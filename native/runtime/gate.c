@@ -80,7 +80,6 @@ aclError art_run_on_host(art_task *task)
         art_task_execute(task);
     }
     ART_NOTIFY(ended, task);
-    art_memory_changed();
     art_task_end(task);
     return status;
 }

@@ -94,10 +94,12 @@ void art_task_leave(art_task *task)
 void art_task_end(art_task *task)
 {
     task->busy = false;
-    if (task->stream)
+    if (task->stream) {
         art_task_leave(task);
-    else
+    } else {
+        art_memory_changed();
         art_task_free(task);
+    }
     art_progress();
 }
 

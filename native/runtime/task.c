@@ -16,6 +16,7 @@ enum { ARGS_ALIGNMENT = 16, TEMPORARY_ALIGNMENT = 64 };
 const art_task_type art_library_task = {.role = ART_ROLE_LIBRARY};
 
 static art_list unended; /* oldest first */
+static art_list executing;
 static uint64_t newest;
 
 uint64_t art_newest_task(void)
@@ -42,7 +43,7 @@ uint64_t ascendrt_oldest_task(void)
 
 void art_tasks_after_fork(void)
 {
-    unended = (art_list){0};
+    unended = executing = (art_list){0};
 }
 
 void art_task_fail(art_task *task, aclError status, const char *format, ...)
@@ -164,13 +165,29 @@ void art_task_execute(art_task *task)
     art_task *outer = art_self.task;
     art_self.task = task;
     task->started = task->busy = true;
+    art_append(&executing, &task->executing);
     ART_NOTIFY(started, task);
     art_unlock();
     const uint64_t environment = art_float_env_enter();
     task->run(task->args, task->data);
     art_float_env_leave(environment);
     art_lock();
+    art_unlink(&task->executing);
     art_self.task = outer;
+}
+
+bool art_is_being_written(const void *address, size_t size)
+{
+    const uintptr_t begin = (uintptr_t)address;
+    ART_EACH(link, &executing)
+    {
+        const art_task *task = ART_OWNER(link, art_task, executing);
+        for (const art_span *span = task->spans; span < task->spans + task->span_count; span++)
+            if (span->access & ART_WRITE && (uintptr_t)span->base < begin + size &&
+                begin < (uintptr_t)span->base + span->extent)
+                return true;
+    }
+    return false;
 }
 
 art_signal *art_signal_new(bool once)

@@ -41,8 +41,9 @@ typedef struct art_task_type {
 } art_task_type;
 
 struct art_task {
-    art_link link; /* in its stream */
-    art_link age;  /* among all tasks that have not ended */
+    art_link link;      /* in its stream */
+    art_link age;       /* among all tasks that have not ended */
+    art_link executing; /* among the library tasks whose function is running */
     const art_task_type *type;
     art_stream *stream; /* NULL for one that runs on the host, or that has left */
     uint64_t number;
@@ -85,6 +86,9 @@ extern const art_task_type art_library_task;
 
 /* Calls a library task's function, with the lock released meanwhile. */
 void art_task_execute(art_task *task);
+
+/* Whether a library task whose function is running may write any of these bytes. */
+bool art_is_being_written(const void *address, size_t size);
 
 /* What art_run_now does, for a library task that exists already. Takes the task. */
 aclError art_run_on_host(art_task *task);

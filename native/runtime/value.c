@@ -26,15 +26,12 @@ static bool satisfies(uint64_t word, const value_args *args)
                                                         : ~(word | args->value);
 }
 
-/* A copy or a kernel may be writing the word: that is what a poll is for. */
-__attribute__((no_sanitize("thread"))) static uint64_t poll(const volatile uint64_t *word)
-{
-    return *word;
-}
-
 static bool step_wait(art_task *task)
 {
-    if (satisfies(poll(task->data[0]), task->args)) return true;
+    /* A copy stores its bytes in any order, so the word means nothing until the copy has ended. */
+    if (!art_is_being_written(task->spans[0].base, sizeof(uint64_t)) &&
+        satisfies(atomic_load((_Atomic uint64_t *)task->data[0]), task->args))
+        return true;
     art_park_on_memory(task->stream);
     if (task->blocks[0]->arena->kind == ART_MANAGED_MEMORY)
         art_alarm_within(&task->stream->alarm, MANAGED_POLL_INTERVAL);
