@@ -39,7 +39,8 @@ void art_stamp_assign(art_stamp *to, const art_stamp *from);
 /* Whether one of the two happens before the other. */
 bool art_stamps_ordered(const art_stamp *a, const art_stamp *b);
 
-/* Once memory has run out, clocks know too little to accuse anyone. */
+/* Once memory has run out, the checker has missed orderings or writes, and accuses nobody of
+ * lacking them. */
 extern bool art_clocks_incomplete;
 
 #endif

@@ -104,7 +104,7 @@ static void tell_the_launcher(const ascendrtFinding *finding)
     if (descriptor < 0) return;
     art_text line = {0};
     art_finding_as_json(finding, &line);
-    art_write_all(descriptor, line.chars, line.length);
+    if (!line.has_gap) art_write_all(descriptor, line.chars, line.length);
     art_text_free(&line);
     close(descriptor);
 }

@@ -1,5 +1,6 @@
 #include "check/runs.h"
 
+#include "check/clock.h"
 #include "os/array.h"
 
 art_runs art_runs_simplify(art_runs runs)
@@ -65,5 +66,6 @@ art_run_list art_list_runs(const art_task *task, size_t span_index)
     else
         collect(&self.sink, span->runs);
     if (self.failed) self.list.count = 0;
+    art_clocks_incomplete |= self.failed;
     return self.list;
 }

@@ -1,6 +1,7 @@
 /* The timeline, in Chrome's trace format. The file is whole JSON after every write. */
 #include <errno.h>
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -50,18 +51,19 @@ static void write_pending(void)
     if (!trace.pending.length) return;
     if (!trace.descriptor) {
         trace.descriptor = create_file();
-        art_text opening = {0};
-        art_text_add(&opening,
-                     "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\","
-                     "\"args\":{\"name\":\"ascendrt\"}}",
-                     trace.pid);
-        art_write_all(trace.descriptor, opening.chars, opening.length);
-        art_text_free(&opening);
+        char opening[160];
+        snprintf(opening, sizeof opening,
+                 "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\","
+                 "\"args\":{\"name\":\"ascendrt\"}}",
+                 trace.pid);
+        art_write_all(trace.descriptor, opening, strlen(opening));
     }
     art_text_add(&trace.pending, "%s", ending);
-    art_write_all(trace.descriptor, trace.pending.chars, trace.pending.length);
+    const char *events = trace.pending.has_gap ? ending : trace.pending.chars;
+    art_write_all(trace.descriptor, events, strlen(events));
     lseek(trace.descriptor, -(off_t)strlen(ending), SEEK_CUR);
     trace.pending.length = 0;
+    trace.pending.has_gap = false;
     trace.written_at = art_now();
 }
 
@@ -224,6 +226,7 @@ const art_observer *art_timeline_start(art_text *error)
     const char *setting = art_setting("ASCENDRT_TRACE");
     art_text path = {0};
     if (setting) add_path(&path, setting);
+    if (path.has_gap) art_text_free(&path);
     struct stat status;
     /* After ascendrtReset, the process goes on with its own file. */
     const bool goes_on = trace.descriptor > 0 &&

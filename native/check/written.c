@@ -27,7 +27,8 @@ void art_poison(art_allocation *allocation)
 
 static bool may_be_written_unseen(const art_allocation *allocation)
 {
-    return allocation->written_unseen || allocation->kernels_before != kernels_launched;
+    return allocation->written_unseen || allocation->kernels_before != kernels_launched ||
+           art_clocks_incomplete;
 }
 
 /* The first byte in [from, end) whose state is `written`; `end` if there is none. */

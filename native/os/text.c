@@ -7,8 +7,8 @@
 
 void art_text_add_list(art_text *text, const char *format, va_list arguments)
 {
-    for (size_t room = 128;;) {
-        if (!art_reserve((void *)&text->chars, &text->capacity, text->length + room, 1)) break;
+    for (size_t room = 128;
+         art_reserve((void *)&text->chars, &text->capacity, text->length + room, 1);) {
         room = text->capacity - text->length;
         va_list copy;
         va_copy(copy, arguments);
@@ -17,10 +17,11 @@ void art_text_add_list(art_text *text, const char *format, va_list arguments)
         if (added < 0) break;
         if ((size_t)added < room) {
             text->length += (size_t)added;
-            break;
+            return;
         }
         room = (size_t)added + 1;
     }
+    text->has_gap = true;
     if (text->chars) text->chars[text->length] = '\0';
 }
 

@@ -3,12 +3,14 @@
 #define ART_OS_TEXT_H
 
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stddef.h>
 
 /* Zeroed, it is empty. What does not fit in memory is left out. */
 typedef struct art_text {
     char *chars;
     size_t length, capacity;
+    bool has_gap; /* something was left out, so it must not serve as a path or as JSON */
 } art_text;
 
 void art_text_add(art_text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
