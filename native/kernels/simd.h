@@ -21,7 +21,12 @@
 #define ART_X86(name) _mm_##name
 #endif
 
+/* -O0 and -fno-inline get their way: with sanitizers, forced inlining takes minutes to compile. */
+#ifdef __NO_INLINE__
+#define ART_INLINE static inline
+#else
 #define ART_INLINE static inline __attribute__((always_inline))
+#endif
 
 #define ART_LANES (ART_VECTOR_BYTES / 4)        /* of 32 bits */
 #define ART_DOUBLE_LANES (ART_VECTOR_BYTES / 8) /* of 64 bits */
