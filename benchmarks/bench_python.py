@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+import timeit
 from collections.abc import Callable
 from functools import partial
 
@@ -29,11 +30,10 @@ def import_time() -> Ratio:
 
 
 def repeated(function: Callable[..., object], *arguments: object) -> Contender:
-    def run() -> None:
-        for _ in range(CALLS):
-            function(*arguments)
-
-    return Contender(run, calls=CALLS)
+    """The call is spelled out as in a program, since `function(*arguments)` takes a slower path."""
+    names = {f"argument{i}": value for i, value in enumerate(arguments)}
+    timer = timeit.Timer(f"function({', '.join(names)})", globals={"function": function, **names})
+    return Contender(partial(timer.timeit, CALLS), calls=CALLS)
 
 
 def over_a_bare_call(ours: Contender) -> Ratio:

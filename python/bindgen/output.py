@@ -58,6 +58,8 @@ def write(api: Api, directory: Path) -> None:
         "__all__ = [\n" + "".join(f'    "{name}",\n' for name in public) + "]",
         _constants(api),
         *structures.classes.values(),
+        # An attribute of `lib` takes half as long to look up as an empty call takes.
+        "\n".join(f"_c_{f.name} = _lib.py_{f.name}" for f in functions),
         *wrappers,
     ]
     _write_extension(api, shims, directory / "_extension.c")
@@ -111,7 +113,7 @@ def _wrapper(structures: Structures, function: Function, crossings: list[Crossin
         queues = any(p.declared.endswith("aclrtStream") for p in function.parameters)
         if queues and any(p.mark in ("READS", "WRITES") for p in function.parameters):
             handlers += ["finally:", "    if _keep:", "        _lifetimes.hold(_keep)"]
-    call = f"_result = _lib.py_{function.name}({', '.join(arguments)})"
+    call = f"_result = _c_{function.name}({', '.join(arguments)})"
     body += ["try:", f"    {call}", *handlers] if handlers else [call]
     body += [f"if _result == 0:\n    {c.on_success}" for c in crossings if c.on_success]
     body += [f"if _result != 0:\n    {c.on_failure}" for c in crossings if c.on_failure]
