@@ -30,6 +30,8 @@ target_link_libraries(ascendrt PRIVATE
   ascendrt_options Threads::Threads m ${CMAKE_DL_LIBS})
 # Threads and signal handlers outlive dlclose, so the code has to as well.
 target_link_options(ascendrt PRIVATE LINKER:-z,nodelete)
+# Export nothing of a static library that the compiler adds, such as the one for coverage.
+target_link_options(ascendrt PRIVATE LINKER:--exclude-libs,ALL)
 
 function(ascendrt_add_isa isa vector_bytes)
   add_library(ascendrt_${isa} OBJECT ${simd_sources})
