@@ -166,15 +166,16 @@ aclError aclrtKernelArgsFinalize(aclrtArgsHandle argsHandle)
 }
 
 /* A launch's copy holds the values, and from this offset the placeholders' buffers. */
-static size_t data_start(const kernel_args *args)
-{
-    return art_round_up(args->value_bytes, DATA_ALIGNMENT);
-}
+typedef struct layout {
+    const kernel_args *args;
+    size_t data_start;
+} layout;
 
 static void fill_placeholders(void *copy, const void *context)
 {
-    const kernel_args *args = context;
-    char *data = (char *)copy + data_start(args);
+    const layout *copied = context;
+    const kernel_args *args = copied->args;
+    char *data = (char *)copy + copied->data_start;
     memcpy(data, args->bytes + VALUE_CAPACITY, args->data_bytes);
     for (size_t slot = 0; slot < args->value_bytes / SLOT; slot++)
         if (args->parameters[slot].data_size)
@@ -196,16 +197,24 @@ aclError aclrtLaunchKernelWithConfig(aclrtFuncHandle funcHandle, uint32_t numBlo
     ART_TRY(art_function_get(funcHandle, &function));
     ART_TRY(get_args(argsHandle, &args));
     ART_TRY(art_check_stream_usable(stream));
-    if (args->value_bytes < function->kernel->args_size)
+    const size_t taken = function->kernel->args_size;
+    if (taken > VALUE_CAPACITY)
         return art_fail(ACL_ERROR_RT_PARAM_INVALID,
-                        "argsHandle holds %zu bytes, but the parameters of %s take %zu",
-                        args->value_bytes, function->name, function->kernel->args_size);
-    return art_launch_kernel(stream, &(art_launch){.name = function->name,
-                                                   .kernel = function->kernel->run,
-                                                   .blocks = numBlocks,
-                                                   .args = args->bytes,
-                                                   .args_size = data_start(args) + args->data_bytes,
-                                                   .function = funcHandle,
-                                                   .relocate = fill_placeholders,
-                                                   .relocate_context = args});
+                        "the parameters of %s take %zu bytes, need at most %d", function->name,
+                        taken, VALUE_CAPACITY);
+    /* Hardware does not count the arguments, and the kernel may never use its last ones. */
+    if (args->value_bytes < taken)
+        art_hardware_differs("argsHandle holds %zu bytes, but the parameters of %s take %zu: the "
+                             "rest is zero here, and arbitrary on hardware",
+                             args->value_bytes, function->name, taken);
+    const layout copied = {args, art_round_up(art_max(args->value_bytes, taken), DATA_ALIGNMENT)};
+    return art_launch_kernel(stream,
+                             &(art_launch){.name = function->name,
+                                           .kernel = function->kernel->run,
+                                           .blocks = numBlocks,
+                                           .args = args->bytes,
+                                           .args_size = copied.data_start + args->data_bytes,
+                                           .function = funcHandle,
+                                           .relocate = fill_placeholders,
+                                           .relocate_context = &copied});
 }

@@ -8,7 +8,7 @@ import threading
 import ascendrt as rt
 import numpy as np
 import pytest
-from support import raw
+from support import findings, raw
 from support.ascendc import STRICT, compile_source
 from support.device import ok
 from support.native import LIBRARIES
@@ -25,6 +25,13 @@ SOURCE = """
     {
         out[block_idx] = a + int(b) + c.a + c.b + c.c;
     }
+    struct Wide { int64_t x[16]; };
+    extern "C" __global__ __aicore__ void sum(GM_ADDR, __gm__ int64_t *out, Wide w)
+    {
+        for (int64_t x : w.x) *out += x;
+    }
+    struct Huge { char x[32769]; };
+    extern "C" __global__ __aicore__ void huge(Huge) {}
     namespace tiling {
     __global__ __aicore__ void join(GM_ADDR first, GM_ADDR out, GM_ADDR second)
     {
@@ -83,6 +90,21 @@ def test_each_value_starts_at_a_multiple_of_8_bytes(device):
     ok(launch(kernel, args, blocks=3))
     device.synchronize()
     assert device.download(out, 3, np.int64).tolist() == [54319] * 3
+
+
+def test_arguments_that_are_left_out_are_zero_and_the_checker_warns(device):
+    device.restart(CHECK=1)
+    kernel, out = function("sum"), device.upload(np.int64([5]))
+    arguments(kernel, np.full(18, -1))
+    args = arguments(kernel)
+    placeholder = ok(rt.aclrtKernelArgsAppendPlaceHolder(args))
+    ctypes.memset(ok(rt.aclrtKernelArgsGetPlaceHolderBuffer(args, placeholder, 8)), 1, 8)
+    ok(rt.aclrtKernelArgsAppend(args, np.array(out), 8))
+    ok(launch(kernel, args))
+    device.synchronize()
+    assert device.download(out, 1, np.int64) == 5
+    (finding,) = findings.take()
+    assert "holds 16 bytes, but the parameters of sum take 144" in finding.report
 
 
 def test_placeholders_are_copied_at_the_launch(device):
@@ -195,7 +217,7 @@ STATUSES = [
     ("aclrtLaunchKernelWithConfig", {"kernel": "unloaded"}, STALE),
     ("aclrtLaunchKernelWithConfig", {"stream": "stale"}, STALE),
     ("aclrtLaunchKernelWithConfig", {"blocks": 65536}, REFUSED),
-    ("aclrtLaunchKernelWithConfig", {"kernel": "needs more"}, REFUSED),
+    ("aclrtLaunchKernelWithConfig", {"kernel": "huge"}, REFUSED),
 ]
 PARAMETERS = {
     "aclrtBinaryLoadFromFile": "path config out",
@@ -216,7 +238,7 @@ def test_status(device, call, spoilt, status):
     special = {
         "stale": stale,
         "unloaded": function("identify", stale),
-        "needs more": function("mixed"),
+        "huge": function("huge"),
     }
     ok(rt.aclrtBinaryUnLoad(stale))
     kernel = function("identify", binary)
