@@ -1,8 +1,4 @@
 #!/bin/bash
 set -euo pipefail
-source "$ASCEND_HOME_PATH/bin/setenv.bash"
-
-cmake -B build -DASCEND_CANN_PACKAGE_PATH="$ASCEND_HOME_PATH"
-cmake --build build -j
-cmake --install build
+source ../build.sh
 ./out/bin/main
