@@ -103,6 +103,12 @@ def test_count_form(device, name, type_name):
         assert_right(name, result, expected)
 
 
+def test_halves_are_converted_alike_on_every_instruction_set(each_isa):
+    a, b = values(7, DTYPES["half"]), values(8, DTYPES["half"])
+    result = COUNT_FORMS["Mul", "half"](each_isa, 1999, a=a, b=b).dst(a.dtype)
+    assert_same(result[:1999], expect("Mul", a, b, None)[:1999])
+
+
 @pytest.mark.parametrize(("name", "type_name"), REPEAT_FORMS)
 def test_repeat_form(device, name, type_name):
     dtype = DTYPES[type_name]

@@ -12,6 +12,11 @@ KERNELS = Kernels("""
     #define WITH_QUEUE \\
         TPipe pipe; TQue<TPosition::VECIN, 1> q; pipe.InitBuffer(q, 1, 64); \\
         [[maybe_unused]] auto t = q.AllocTensor<float>();
+    __attribute__((noinline)) int descend(int n)
+    {
+        volatile char frame[999] = {};
+        return n ? descend(n + 1) + frame[0] : 0;
+    }
     #define F dst<float>()
     #define G global<float>(gm)
 """)
@@ -23,6 +28,8 @@ VIOLATIONS = {
     "Trap();": "it executed Trap()",
     "assert(p[0] == 1);": "assert(p[0] == 1) failed at source.cpp:",
     "*(volatile int *)(p[0] + 8) = 1;": "0x8",
+    "gm[0] = descend(1);": "it touched the bad address",
+    "abort();": "it aborted",
     'printf("%d %d", 1);': "more conversions than arguments",
     'printf("%n", gm);': "%n is not a conversion",
     # The Unified Buffer.

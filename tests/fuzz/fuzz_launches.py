@@ -1,6 +1,10 @@
 """Fuzzes the compiler driver's rewriter. Needs atheris.
 
-python tests/fuzz/fuzz_launches.py -max_total_time=600 -max_len=512 -timeout=5
+    python tests/fuzz/fuzz_launches.py -max_total_time=600 -max_len=256 -len_control=0
+
+It checks that any text is either refused with a file and line, or rewritten line for line, and
+that text without Ascend C is left alone. No compiler runs, so it cannot tell whether the result
+means the same; tests/ascendc/language.asc does that for each form of launch.
 """
 
 import sys

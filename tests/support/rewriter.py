@@ -7,7 +7,9 @@ from ascendrt._home import HOME
 
 sys.path.append(str(HOME / "compiler"))
 
-from ascendrt_cc import entries, kernels, launches, tokens
+from ascendrt_cc import entries, kernels, launches, options, tokens
+
+__all__ = ["WORDS", "check_rewriting", "entries", "kernels", "launches", "options", "tokens"]
 
 # What generated texts are made of, beside single characters.
 WORDS = (

@@ -1,10 +1,13 @@
 """ascendrt cc, used as a compiler is."""
 
+import re
 import sys
 
 import pytest
+from ascendrt._home import info
 from support.ascendc import CC, COMPILERS
 from support.native import run
+from support.rewriter import options
 
 KERNEL = """\
 #include "beside.h"
@@ -75,8 +78,8 @@ def test_kernels_are_optimized_and_never_contracted_but_other_files_keep_their_o
     (work / "record").chmod(0o755)
     (work / "k.cpp").write_text("__global__ __aicore__ void k() {}\n")
     (work / "host.cpp").write_text('int half; const char *text = "k<<<1>>>()";\n')
-    options = ("-std=c++11", "-O0", "-ffp-contract=fast")
-    run(*CC, *options, "-c", "k.cpp", "host.cpp", cwd=work, CXX="./record")
+    given = ("-std=c++11", "-O0", "-ffp-contract=fast")
+    run(*CC, *given, "-c", "k.cpp", "host.cpp", cwd=work, CXX="./record")
     calls = [line.split() for line in (work / "calls").read_text("utf-8").splitlines()]
     kernel, host = (
         [[word for word in call if word.startswith(kind)][-1] for kind in ("-std", "-O", "-ffp")]
@@ -84,7 +87,24 @@ def test_kernels_are_optimized_and_never_contracted_but_other_files_keep_their_o
         if "-c" in call
     )
     assert kernel == ["-std=gnu++17", "-O3", "-ffp-contract=off"]
-    assert host == list(options)
+    assert host == list(given)
+
+
+CHIPS = {
+    2201: "910B1 910B2 910B2C 910B3 910B4 910B4-1 910_9362 910_9372 910_9381 910_9382 910_9391 "
+    "910_9392",
+    3510: "950PR_9579 950PR_9589 950PR_9599 950DT_9596",
+    1001: "910A 910B 910ProA 910ProB 910PremiumA",
+    2002: "310P1 310P3 310P5 310P7",
+    3002: "310B1 310B2 310B3 310B4",
+}
+
+
+def test_the_driver_knows_each_chip_of_the_runtime(fresh):
+    fresh(SOC="unknown")
+    names = re.findall(r"\bAscend([\w-]+)", info()["error"])
+    found = {name: int(options.Options([f"--npu-soc=Ascend{name}"]).architecture) for name in names}
+    assert found == {name: number for number in CHIPS for name in CHIPS[number].split()}
 
 
 @pytest.mark.parametrize(
