@@ -108,6 +108,14 @@ static void release(art_task *task)
 
 static const art_task_type callback_task = {ART_ROLE_CALLBACK, post, NULL, release};
 
+bool art_stream_awaits_thread(const art_stream *stream, uint64_t thread)
+{
+    const art_task *task = art_first_task(stream);
+    if (!thread || !task || task->type != &callback_task) return false;
+    art_list *letters = ((const callback_args *)task->args)->letter->link.list;
+    return letters && ART_OWNER(letters, art_mailbox, letters)->thread == thread;
+}
+
 static void deliver(art_mailbox *mailbox)
 {
     /* Not those that arrive meanwhile, or a busy stream could keep the caller here for ever. */
@@ -146,6 +154,7 @@ static void run_host_functions(void *argument)
 {
     art_mailbox *mailbox = argument;
     art_lock();
+    mailbox->thread = art_thread_id();
     while (wait_for_news(mailbox, ART_NEVER) == ACL_SUCCESS && mailbox->senders) {
         art_self.memory = (art_thread_memory){.epoch = art_epoch()};
         art_context_make_current(art_context_get(mailbox->context));
@@ -247,7 +256,11 @@ static aclError process(int32_t timeout, mail_kind kind)
                         "timeout=%d, need milliseconds above 0, or -1 for no limit", timeout);
     art_mailbox *mailbox = mailbox_of(art_thread_id(), kind);
     if (!mailbox)
-        return art_fail(ACL_ERROR_RT_THREAD_SUBSCRIBE, "no stream is subscribed to this thread");
+        return art_fail(
+            ACL_ERROR_RT_THREAD_SUBSCRIBE,
+            "no stream is subscribed to this thread; pass its pthread_self(), %llu, to %s",
+            (unsigned long long)art_thread_id(),
+            kind == REPORTS ? "aclrtSubscribeReport" : "aclrtSubscribeHostFunc");
     if (!art_context_get(art_device_at(mailbox->device)->default_context))
         ART_TRY(art_check_context());
     mailbox->readers++;

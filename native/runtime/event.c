@@ -1,6 +1,7 @@
 /* Events of the three kinds. */
 #include <stdlib.h>
 
+#include "runtime/callback.h"
 #include "runtime/observer.h"
 #include "runtime/ordering.h"
 #include "runtime/state.h"
@@ -247,13 +248,15 @@ static aclError collect_sticky(aclrtContext handle)
 typedef struct awaited_record {
     const art_signal *record;
     aclrtStream stream;
+    uint64_t waiter; /* its thread, unless a deadline will free it */
 } awaited_record;
 
 static bool record_is_settled(const void *subject)
 {
     const awaited_record *awaited = subject;
     const art_stream *stream = art_stream_get(awaited->stream);
-    return awaited->record->set || !stream || stream->stopped || art_stream_is_stranded(stream);
+    return awaited->record->set || !stream || stream->stopped || art_stream_is_stranded(stream) ||
+           art_stream_awaits_thread(stream, awaited->waiter);
 }
 
 static aclError wait_for_record(const awaited_record *awaited, uint64_t deadline)
@@ -264,14 +267,14 @@ static aclError wait_for_record(const awaited_record *awaited, uint64_t deadline
                                                           .subject = awaited,
                                                           .deadline = deadline,
                                                           .helps = awaited->stream});
+        const art_stream *stream = art_stream_get(awaited->stream);
         if (status == ACL_ERROR_RT_WAIT_TIMEOUT)
-            return art_fail(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT,
-                            "the event was not reached by the timeout; the work goes on");
+            return art_fail_timeout(ACL_ERROR_RT_EVENT_SYNC_TIMEOUT, stream);
         ART_TRY(status);
         if (!awaited->record->set) {
-            const art_stream *stream = art_stream_get(awaited->stream);
             ART_TRY(art_check_can_wait(stream));
-            return art_collect_sticky(stream->context);
+            ART_TRY(art_collect_sticky(stream->context));
+            return art_fail_own_callback(stream);
         }
     }
     ART_NOTIFY(host_saw_signal, awaited->record);
@@ -288,8 +291,8 @@ static aclError synchronize(aclrtEvent event, int32_t timeout)
     ART_TRY(collect_sticky(context));
     if (!state->record) return ACL_SUCCESS;
     art_signal *record = art_signal_hold(state->record);
-    const aclError status =
-        wait_for_record(&(awaited_record){record, state->stream}, art_deadline(timeout));
+    const awaited_record awaited = {record, state->stream, timeout < 0 ? art_thread_id() : 0};
+    const aclError status = wait_for_record(&awaited, art_deadline(timeout));
     art_signal_release(record);
     return status ? status : collect_sticky(context);
 }

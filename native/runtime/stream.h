@@ -43,6 +43,9 @@ aclError art_stream_drain(aclrtStream handle, uint64_t last, uint64_t deadline);
 
 /* Fails if this thread is running the stream's callback or kernel, or if the stream is stopped. */
 aclError art_check_can_wait(const art_stream *stream);
+/* Each ends a wait for a stream that still has work, and names the task that it has come to. */
+aclError art_fail_timeout(aclError status, const art_stream *stream);
+aclError art_fail_own_callback(const art_stream *stream);
 
 /* Calls the stream state callbacks, with the lock released. */
 void art_stream_announce(aclrtStream handle, aclrtStreamState state);

@@ -1,4 +1,5 @@
 /* Waiting for, asking about, stopping and aborting the work of streams. */
+#include "runtime/callback.h"
 #include "runtime/observer.h"
 #include "runtime/state.h"
 #include "runtime/stream.h"
@@ -8,6 +9,7 @@
 typedef struct target {
     aclrtStream stream;
     uint64_t last, aborts;
+    uint64_t waiter; /* its thread, unless a deadline will free it */
 } target;
 
 static bool has_tasks_up_to(const art_stream *stream, uint64_t last)
@@ -21,7 +23,8 @@ static bool reached(const void *subject)
     const target *wanted = subject;
     const art_stream *stream = art_stream_get(wanted->stream);
     return !stream || stream->stopped || stream->aborts != wanted->aborts ||
-           !has_tasks_up_to(stream, wanted->last);
+           !has_tasks_up_to(stream, wanted->last) ||
+           art_stream_awaits_thread(stream, wanted->waiter);
 }
 
 aclError art_check_can_wait(const art_stream *stream)
@@ -39,24 +42,45 @@ aclError art_check_can_wait(const art_stream *stream)
     return ACL_SUCCESS;
 }
 
+aclError art_fail_timeout(aclError status, const art_stream *stream)
+{
+    const art_task *task = art_first_task(stream);
+    const art_role role = task->type->role;
+    const char *state = role == ART_ROLE_KERNEL || role == ART_ROLE_LIBRARY || task->busy
+                            ? "had not finished"
+                        : role == ART_ROLE_CALLBACK ? "had not been picked up by its thread"
+                                                    : "was still waiting";
+    return art_fail(status, "at the timeout, %s%s on stream %u %s; the work goes on",
+                    role == ART_ROLE_KERNEL ? "kernel " : "", task->name, stream->id, state);
+}
+
+aclError art_fail_own_callback(const art_stream *stream)
+{
+    return art_fail(ACL_ERROR_RT_INTERNAL_ERROR,
+                    "stream %u has come to an %s whose function only this thread can run, so "
+                    "waiting for it would never end; run that first, or wait on another thread",
+                    stream->id, art_first_task(stream)->name);
+}
+
 aclError art_stream_drain(aclrtStream handle, uint64_t last, uint64_t deadline)
 {
     const art_stream *stream = art_stream_get(handle);
     ART_TRY(art_check_can_wait(stream));
     if (has_tasks_up_to(stream, last)) {
         const uint32_t id = stream->id;
-        const target wanted = {handle, last, stream->aborts};
+        const target wanted = {handle, last, stream->aborts,
+                               deadline == ART_NEVER ? art_thread_id() : 0};
         const aclError status = art_wait(&(art_condition){
             .holds = reached, .subject = &wanted, .deadline = deadline, .helps = handle});
-        if (status == ACL_ERROR_RT_WAIT_TIMEOUT)
-            return art_fail(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT,
-                            "stream %u was still busy at the timeout; its work goes on", id);
-        ART_TRY(status);
         stream = art_stream_get(handle);
+        if (status == ACL_ERROR_RT_WAIT_TIMEOUT)
+            return art_fail_timeout(ACL_ERROR_RT_STREAM_SYNC_TIMEOUT, stream);
+        ART_TRY(status);
         if (!stream || stream->aborts != wanted.aborts)
             return art_fail(ACL_ERROR_RT_STREAM_ABORT, "stream %u was %s during the wait", id,
                             stream ? "aborted" : "destroyed");
         ART_TRY(art_check_can_wait(stream));
+        if (has_tasks_up_to(stream, last)) return art_fail_own_callback(stream);
     }
     ART_NOTIFY(host_saw_stream, stream);
     return ACL_SUCCESS;

@@ -9,6 +9,7 @@ from runtime.tools import (
     in_thread,
     is_held,
     is_idle,
+    message,
     new_stream,
     stop_context,
     wait_until,
@@ -51,6 +52,39 @@ def test_waiting_for_a_stream_from_its_own_callback_is_refused(device):
     assert seen == [507000]
 
 
+@pytest.mark.parametrize("waits_for", ["stream", "event", "device", "destroy"])
+def test_a_thread_cannot_wait_for_a_callback_that_only_it_can_run(device, waits_for):
+    stream, event, seen = subscribed_stream(), ok(rt.aclrtCreateEvent()), []
+    ok(rt.aclrtMemsetAsync(zeroed(), 64, 0, 64, stream))
+    ok(rt.aclrtLaunchCallback(seen.append, 1, BLOCK, stream))
+    ok(rt.aclrtRecordEvent(event, stream))
+    wait = {
+        "stream": lambda: rt.aclrtSynchronizeStream(stream),
+        "event": lambda: rt.aclrtSynchronizeEvent(event),
+        "device": rt.aclrtSynchronizeDevice,
+        "destroy": lambda: rt.aclrtDestroyStream(stream),
+    }[waits_for]
+    assert wait() == 507000
+    assert "aclrtLaunchCallback whose function only this thread can run" in message()
+    assert is_held(stream)
+    assert "not been picked up" in message()
+    ok(rt.aclrtProcessReport(-1))
+    assert (wait(), seen) == (0, [1])
+
+
+def test_a_host_function_cannot_wait_for_another_of_its_context(device):
+    first, second, seen = new_stream(), new_stream(), []
+
+    def queue_and_wait(_):
+        seen.append(rt.aclrtLaunchHostFunc(second, seen.append, 1))
+        seen.append(rt.aclrtSynchronizeStream(second))
+
+    ok(rt.aclrtLaunchHostFunc(first, queue_and_wait, 0))
+    for stream in (first, second):
+        ok(rt.aclrtSynchronizeStream(stream))
+    assert seen == [0, 507000, 1]
+
+
 def test_one_call_runs_every_ready_callback_in_order(device):
     streams, seen = [subscribed_stream(), subscribed_stream()], []
     for number in range(6):
@@ -85,6 +119,7 @@ def test_a_subscription_ends_with_its_stream_or_on_request(device):
     assert rt.aclrtProcessReport(1) == NO_REPORT
     ok(rt.aclrtUnSubscribeReport(threading.get_ident(), second))
     assert rt.aclrtProcessReport(-1) == NOT_SUBSCRIBED
+    assert f"{threading.get_ident()}, to aclrtSubscribeReport" in message()
     assert rt.aclrtLaunchCallback(print, 0, BLOCK, second) == 107015
 
 

@@ -16,6 +16,7 @@ from runtime.tools import (
     is_held,
     is_idle,
     launch,
+    message,
     new_stream,
     pinned,
     shared_words,
@@ -56,6 +57,20 @@ def test_a_gate_holds_one_stream_and_work_resumes_in_order(device):
     gate.open()
     ok(rt.aclrtSynchronizeStreamWithTimeout(held, 30_000))
     assert (is_idle(held), is_complete(event), values.tolist()) == (True, True, [1, 2, 3, 4])
+
+
+def test_a_timeout_names_the_task_that_the_stream_has_come_to(device):
+    stream, event, (pointer, words) = new_stream(), ok(rt.aclrtCreateEvent()), shared_words()
+    gate, place = Gate(stream), f"on stream {ok(rt.aclrtStreamGetId(stream))}"
+    ok(launch("wait_for_host", stream, pointer))
+    ok(rt.aclrtRecordEvent(event, stream))
+    assert rt.aclrtSynchronizeDeviceWithTimeout(1) == TIMEOUT
+    assert f"aclrtValueWait {place} was still waiting" in message()
+    gate.open()
+    status = rt.aclrtSynchronizeEventWithTimeout(event, 1)
+    words[1] = 1
+    assert (status, f"kernel wait_for_host {place} had not finished" in message()) == (507047, True)
+    device.synchronize()
 
 
 def test_work_runs_though_nobody_waits(device):
