@@ -113,9 +113,7 @@ aclError aclrtBinaryLoadFromFile(const char *binPath, aclrtBinaryLoadOptions *op
 static aclError get_binary(aclrtBinHandle handle, binary **loaded)
 {
     *loaded = art_handle_get(&binary_kind, handle);
-    if (*loaded) return ACL_SUCCESS;
-    art_handle_fail(ACL_ERROR_RT_INVALID_HANDLE, &binary_kind, "binHandle", handle);
-    return ACL_ERROR_RT_INVALID_HANDLE;
+    return *loaded ? ACL_SUCCESS : art_handle_refuse(&binary_kind, "binHandle", handle);
 }
 
 /* Releases the lock: a thread that holds the loader's may be waiting for it. */
@@ -177,6 +175,5 @@ aclError aclrtBinaryUnLoad(aclrtBinHandle binHandle)
 aclError art_function_get(aclrtFuncHandle handle, const art_function **function)
 {
     *function = art_handle_get(&function_kind, handle);
-    if (*function) return ACL_SUCCESS;
-    return art_handle_fail(ACL_ERROR_RT_INVALID_HANDLE, &function_kind, "funcHandle", handle);
+    return *function ? ACL_SUCCESS : art_handle_refuse(&function_kind, "funcHandle", handle);
 }

@@ -76,6 +76,9 @@ int art_fail_unrecorded(int status, const char *format, ...) __attribute__((form
 /* The same for a failed allocation of our own. */
 int art_fail_no_memory(int status);
 
+/* ACL_SUCCESS, unless this process was forked from one with an open device. */
+aclError art_check_not_forked(void);
+
 /* Around code that may block or re-enter the library, such as a user's callback. */
 void art_unlock(void);
 void art_lock(void);

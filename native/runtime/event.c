@@ -44,11 +44,7 @@ static const art_handle_kind event_kind = {"event", "aclrtDestroyEvent", discard
 static aclError find(const char *argument, aclrtEvent handle, event_state **state)
 {
     *state = art_handle_get(&event_kind, handle);
-    if (*state) return ACL_SUCCESS;
-    if (handle) ART_TRY(art_check_not_forked());
-    const aclError status = handle ? ACL_ERROR_RT_INVALID_HANDLE : ACL_ERROR_INVALID_PARAM;
-    art_handle_fail(status, &event_kind, argument, handle);
-    return status;
+    return *state ? ACL_SUCCESS : art_handle_refuse(&event_kind, argument, handle);
 }
 
 static aclError unsupported(const event_state *state, const char *why)

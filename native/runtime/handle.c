@@ -107,10 +107,13 @@ int(art_handle_fail)(int status, const art_handle_kind *kind, const char *argume
     if (found && found->entry.object && found->entry.kind != kind)
         return art_fail(status, "%s=%p is a live %s, need a live %s", argument, handle,
                         found->entry.kind->name, kind->name);
-    if (origin(handle))
-        return art_fail(status,
-                        "%s=%p was destroyed, or went with its context or a reset; need a live %s",
-                        argument, handle, kind->name);
+    if (origin(handle)) {
+        art_check_not_forked(); /* if so, its message comes first */
+        return art_fail(
+            status,
+            "%s=%p was destroyed, or went with its context, a reset or a fork; need a live %s",
+            argument, handle, kind->name);
+    }
     return art_fail(status, "%s=%p is not a handle that this library gave out; need a live %s",
                     argument, handle, kind->name);
 }

@@ -41,6 +41,16 @@ int art_handle_fail(int status, const art_handle_kind *kind, const char *argumen
 #define art_handle_fail(status, ...) (art_handle_fail(status, __VA_ARGS__), (int)(status))
 #endif
 
+/* The same with the status that the runtime's own calls give. */
+static inline aclError art_handle_refuse(const art_handle_kind *kind, const char *argument,
+                                         const void *handle)
+{
+    if (handle) ART_TRY(art_check_not_forked());
+    const aclError status = handle ? ACL_ERROR_RT_INVALID_HANDLE : ACL_ERROR_INVALID_PARAM;
+    art_handle_fail(status, kind, argument, handle);
+    return status;
+}
+
 typedef struct art_handle_entry {
     const art_handle_kind *kind;
     void *object;

@@ -68,9 +68,7 @@ aclError aclrtKernelArgsInit(aclrtFuncHandle funcHandle, aclrtArgsHandle *argsHa
 static aclError get_args(aclrtArgsHandle handle, kernel_args **args)
 {
     *args = art_handle_get(&args_kind, handle);
-    if (*args) return ACL_SUCCESS;
-    art_handle_fail(ACL_ERROR_RT_INVALID_HANDLE, &args_kind, "argsHandle", handle);
-    return ACL_ERROR_RT_INVALID_HANDLE;
+    return *args ? ACL_SUCCESS : art_handle_refuse(&args_kind, "argsHandle", handle);
 }
 
 static aclError get_open_args(aclrtArgsHandle handle, kernel_args **args)

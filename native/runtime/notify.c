@@ -24,11 +24,7 @@ static const art_handle_kind notify_kind = {"notify", "aclrtDestroyNotify", disc
 static aclError find(aclrtNotify handle, notify_state **state)
 {
     *state = art_handle_get(&notify_kind, handle);
-    if (*state) return ACL_SUCCESS;
-    if (handle) ART_TRY(art_check_not_forked());
-    const aclError status = handle ? ACL_ERROR_RT_INVALID_HANDLE : ACL_ERROR_INVALID_PARAM;
-    art_handle_fail(status, &notify_kind, "notify", handle);
-    return status;
+    return *state ? ACL_SUCCESS : art_handle_refuse(&notify_kind, "notify", handle);
 }
 
 aclError aclrtCreateNotify(aclrtNotify *notify, uint64_t flag)

@@ -34,9 +34,6 @@ extern _Thread_local art_thread art_self;
 /* Reads the settings if that has not been done since the process started or was reset. */
 void art_ensure_started(void);
 
-/* ACL_SUCCESS, unless this process was forked from one with an open device. */
-aclError art_check_not_forked(void);
-
 /* Asks the Python binding where the program is. Called without the lock; returns with it. */
 void art_lock_and_locate(const void *caller, art_site *site);
 

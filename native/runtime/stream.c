@@ -22,22 +22,17 @@ art_stream *art_stream_get(aclrtStream handle)
     return stream ? stream : art_handle_get(&default_stream_kind, handle);
 }
 
-static aclError refuse_handle(aclrtStream handle)
-{
-    ART_TRY(art_check_not_forked());
-    return art_handle_fail(ACL_ERROR_RT_INVALID_HANDLE, &stream_kind, "stream", handle);
-}
-
 aclError art_check_stream_handle(aclrtStream handle)
 {
-    return !handle || art_stream_get(handle) ? ACL_SUCCESS : refuse_handle(handle);
+    if (!handle || art_stream_get(handle)) return ACL_SUCCESS;
+    return art_handle_refuse(&stream_kind, "stream", handle);
 }
 
 aclError art_check_stream_exists(aclrtStream handle)
 {
-    art_context *context;
     if (handle) return art_check_stream_handle(handle);
-    if (art_context_current(&context) == ACL_SUCCESS) return ACL_SUCCESS;
+    const aclError status = art_check_context();
+    if (status != ACL_ERROR_RT_CONTEXT_NULL) return status;
     return art_fail(ACL_ERROR_RT_PARAM_INVALID,
                     "stream is NULL, and without a context there is no default stream");
 }
@@ -46,7 +41,7 @@ aclError art_stream_named(aclrtStream handle, art_stream **stream)
 {
     if (handle) {
         *stream = art_stream_get(handle);
-        return *stream ? ACL_SUCCESS : refuse_handle(handle);
+        return *stream ? ACL_SUCCESS : art_handle_refuse(&stream_kind, "stream", handle);
     }
     art_context *context;
     ART_TRY(art_context_current(&context));

@@ -14,6 +14,7 @@
 #include <unistd.h>
 #include <vector>
 
+#include "aclnn/aclnn_base.h"
 #include "ascendrt.h"
 
 #define EXPECT(value, wanted) expect((value), (wanted), #value, __LINE__)
@@ -148,9 +149,14 @@ void fork_after_reset()
     whole_program();
 }
 
+aclScalar *parents_scalar;
+
 void refused_child()
 {
     void *memory;
+    EXPECT(aclDestroyScalar(parents_scalar), 161002);
+    EXPECT(std::string(aclGetRecentErrMsg()).find("spawn") != std::string::npos, true);
+    EXPECT(aclrtStreamAbort(nullptr), 507899);
     EXPECT(aclrtSynchronizeStream(nullptr), 507899);
     EXPECT(aclrtMalloc(&memory, 8, ACL_MEM_MALLOC_HUGE_FIRST), 507899);
     EXPECT(aclrtSetDevice(0), 507899);
@@ -162,6 +168,7 @@ void fork_with_open_device()
 {
     CHECK(aclrtSetDevice(0));
     aclrtNotify gate = hold(nullptr);
+    parents_scalar = aclCreateScalar(&number, ACL_INT32);
     std::atomic<bool> done{false};
     std::thread busy([&] {
         while (!done) whole_program();
