@@ -208,3 +208,12 @@ def test_bad_memory_fails_at_the_wait(call, name, kind):
     assert call({f"{x}desc.LD": 512 for x in "ABC"} | {name: address}) == SUCCESS
     assert rt.aclrtSynchronizeStream(None) == rt.ACL_ERROR_RT_VECTOR_CORE_EXCEPTION
     assert not host.any()
+
+
+@pytest.mark.parametrize("type", ["F32", "FP4"], ids=["queued", "awaited"])
+def test_no_room_for_a_temporary_copy_is_an_internal_error(call, type):
+    petabytes = {f"{x}desc.{name}": 1 << 27 for x in "AC" for name in ("ROWS", "COLS", "LD")}
+    in_place = {"A": "C", "beta": None, "desc.TRANSA": rt.ACLBLAS_OP_T}
+    assert call(types(type, type, type) | petabytes | in_place) == rt.ACLBLAS_STATUS_INTERNAL_ERROR
+    assert "memory" in call.message
+    assert not call.wrote()
