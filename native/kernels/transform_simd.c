@@ -170,9 +170,11 @@ ART_INLINE bool is_result(size_t bits, const pipeline *pipe, walk a)
 ART_INLINE void write_strips(size_t bits, pipeline *pipe, uint8_t *to, walk a, walk b, size_t count)
 {
     const uint8_t *ready = is_result(bits, pipe, a) ? a.at : NULL;
+    /* Without our prefetches, memory is read only between the bursts of streamed writes. */
+    const size_t run = pipe->plan.stream && !pipe->plan.prefetch ? RUN_STRIPS / 2 : RUN_STRIPS;
     size_t held = 0;
     while (count) {
-        const size_t now = art_min(RUN_STRIPS, count);
+        const size_t now = art_min(run, count);
         count -= now;
         advance(&pipe->ahead, now);
         if (!pipe->plan.stream) {
