@@ -1,8 +1,8 @@
 # The five ascendc_* functions, for ascendc.cmake and find_package(ASC) alike.
 #
-# After ascendc.cmake, which sets ASCENDC_KERNEL_CMAKE_DIR, kernel sources are C++ sources whose
-# compiler is started through the driver, so CMake itself tracks their headers and options.
-# Otherwise they are in the ASC language.
+# Kernel sources are C++ sources whose compiler is started through the driver, so CMake itself
+# tracks their headers and options. In a project with the ASC language they are ASC sources, unless
+# it also includes ascendc.cmake, which sets ASCENDC_KERNEL_CMAKE_DIR.
 
 include_guard(GLOBAL)
 cmake_policy(PUSH)
@@ -35,7 +35,7 @@ function(_ascendc_objects target objects options)
     UNITY_BUILD OFF
     CXX_SCAN_FOR_MODULES OFF
     COMPILE_WARNING_AS_ERROR OFF)
-  if(NOT ASCENDC_KERNEL_CMAKE_DIR)
+  if(CMAKE_ASC_COMPILER_LOADED AND NOT ASCENDC_KERNEL_CMAKE_DIR)
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE ASC)
     target_compile_options(${objects} PRIVATE ${options})
     return()
@@ -69,7 +69,7 @@ function(ascendc_library target type)
     return()
   elseif(NOT kind MATCHES "^(STATIC|SHARED)$")
     message(FATAL_ERROR "ascendc_library(${target} ${type}): need STATIC, SHARED or OBJECT")
-  elseif(NOT ASCENDC_KERNEL_CMAKE_DIR)
+  elseif(CMAKE_ASC_COMPILER_LOADED AND NOT ASCENDC_KERNEL_CMAKE_DIR)
     add_library(${target} ${kind} ${ARGN})
     set_source_files_properties(${ARGN} PROPERTIES LANGUAGE ASC)
     return()
