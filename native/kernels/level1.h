@@ -82,7 +82,9 @@ enum { ART_SUM_LANES = 64, ART_SQUARE_LANES = 32 };
 
 static inline art_reduced art_total_of_lanes(art_element element, float *lanes, int count)
 {
+#pragma GCC unroll 8
     for (int half = count / 2; half >= 2; half /= 2) {
+#pragma GCC unroll 8
         for (int lane = 0; lane < half; lane++) lanes[lane] += lanes[lane + half];
     }
     if (element == ART_COMPLEX) return (art_reduced){lanes[0], lanes[1]};
@@ -91,7 +93,9 @@ static inline art_reduced art_total_of_lanes(art_element element, float *lanes, 
 
 static inline art_reduced art_total_of_squares(double *lanes, int count)
 {
+#pragma GCC unroll 8
     for (int half = count / 2; half >= 1; half /= 2) {
+#pragma GCC unroll 8
         for (int lane = 0; lane < half; lane++) lanes[lane] += lanes[lane + half];
     }
     return (art_reduced){lanes[0], 0};

@@ -6,7 +6,7 @@
 #include "kernels/level1.h"
 #include "kernels/simd.h"
 
-enum { UNROLL = ART_VECTOR_BYTES == 64 ? 8 : 4 }; /* AVX-512 has twice the registers */
+enum { MAX_ROUND = 8 }; /* vectors */
 
 static bool adjacent(const art_vectors *v)
 {
@@ -79,7 +79,7 @@ ART_INLINE void map_round(art_map_op op, art_element element, const vf32 k[4], a
                           size_t first, size_t vectors)
 {
     const size_t width = elements_in(element, ART_LANES);
-    vf32 a[UNROLL], b[UNROLL];
+    vf32 a[MAX_ROUND], b[MAX_ROUND];
 #pragma GCC unroll 8
     for (size_t j = 0; j < vectors; j++) {
         a[j] = vf32_in_register(load(element, v.x, first + j * width));
@@ -95,9 +95,12 @@ ART_INLINE size_t map_loop(art_map_op op, art_element element, const float k[4],
 {
     const vf32 splats[4] = {vf32_splat(k[0]), vf32_splat(k[1]), vf32_splat(k[2]), vf32_splat(k[3])};
     const size_t width = elements_in(element, ART_LANES);
+    /* A long round needs the registers of AVX-512, and on two vectors it is slower out of cache. */
+    const bool on_x_alone = op == ART_MAP_SCAL || op == ART_MAP_CSCAL;
+    const size_t round = on_x_alone && ART_VECTOR_BYTES == 64 ? MAX_ROUND : MAX_ROUND / 2;
     size_t i = 0;
-    for (; i + UNROLL * width <= v.count; i += UNROLL * width)
-        map_round(op, element, splats, v, i, UNROLL);
+    for (; i + round * width <= v.count; i += round * width)
+        map_round(op, element, splats, v, i, round);
     for (; i + width <= v.count; i += width) map_round(op, element, splats, v, i, 1);
     return i;
 }
