@@ -1,11 +1,14 @@
 #include "blas/vectors.h"
 
+#include <stdatomic.h>
+
 #include "os/parallel.h"
 
 enum {
-    BLOCK_BYTES = 32 << 10,      /* of x: summed in binary32 lanes. Blocks are added in binary64 */
-    PART_BLOCKS = 4,             /* the least that a thread takes at a time */
-    MAX_PARTS = 4096,            /* their results fit the thread's scratch memory */
+    BLOCK_BYTES = 32 << 10, /* of x: summed in binary32 lanes. Blocks are added in binary64 */
+    PART_BLOCKS = 4,        /* the least that a thread takes at a time */
+    MIRRORED_PARTS = 32,    /* for each thread: with more, the jumps cost what the cache saves */
+    MAX_PARTS = 4096,       /* their results fit the thread's scratch memory */
     THREADED_BYTES = 1536 << 10, /* of x and y: less is done before a second thread is awake */
     STREAMED_BYTES = 15 << 20,   /* of y: a larger copy would not stay in cache anyway */
 };
@@ -109,6 +112,31 @@ static bool worth_threads(const art_vectors *v)
     return v->count * (x_bytes + y_bytes) >= THREADED_BYTES;
 }
 
+typedef struct sweep {
+    void (*body)(void *context, size_t part);
+    void *context;
+    size_t parts, share; /* of each thread */
+} sweep;
+
+static void mirrored_item(void *context, size_t item)
+{
+    const sweep *s = context;
+    const size_t within = item % s->share, part = item - within + (s->share - 1 - within);
+    if (part < s->parts) s->body(s->context, part);
+}
+
+/* Programs pass the same vectors to one routine after another. So in every other call each thread
+ * takes its parts from the last to the first, and begins with those that are still in its cache. */
+static void for_each_part(size_t parts, void (*body)(void *context, size_t part), void *context)
+{
+    static atomic_uint calls;
+    const size_t threads = art_parallel_threads(), share = art_ceil_div(parts, threads);
+    if (share <= MIRRORED_PARTS && calls++ % 2)
+        art_parallel_for(share * threads, mirrored_item, &(sweep){body, context, parts, share});
+    else
+        art_parallel_for(parts, body, context);
+}
+
 typedef struct mapping {
     const art_map *map;
     partition cut;
@@ -146,8 +174,7 @@ void art_map_apply(const art_map *map, void *x, void *y)
     v = ascending(v);
     if (worth_threads(&v)) {
         mapping job = {map, partition_of(v)};
-        art_parallel_for(job.cut.parts, worth_streaming(map->op, &v) ? stream_part : map_part,
-                         &job);
+        for_each_part(job.cut.parts, worth_streaming(map->op, &v) ? stream_part : map_part, &job);
     } else {
         kernels()->map(map->op, map->k, &v);
     }
@@ -203,7 +230,7 @@ static outcome reduce(art_reduce_op op, art_vectors v)
 {
     reducing job = {op, partition_of(v), art_thread_scratch()};
     if (worth_threads(&v)) {
-        art_parallel_for(job.cut.parts, reduce_part, &job);
+        for_each_part(job.cut.parts, reduce_part, &job);
     } else {
         for (size_t part = 0; part < job.cut.parts; part++) reduce_part(&job, part);
     }

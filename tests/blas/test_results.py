@@ -151,6 +151,17 @@ def test_large_vectors_have_the_same_bits_on_any_threads(blas, name, dtype):
         assert len(results) == 1
 
 
+@pytest.mark.parametrize("threads", [1, 2, 3, 20])
+def test_consecutive_calls_each_take_every_element_once(blas, threads):
+    """They go through memory in opposite directions."""
+    blas.restart(THREADS=threads)
+    x = np.arange(400_003, dtype=F32) % 7
+    for _ in range(2):
+        assert np.array_equal(blas.run("Sscal", x, alpha=2.0)[0], 2 * x)
+    for _ in range(2):
+        assert blas.run("Sasum", x)[2] == x.sum(dtype=float)
+
+
 @pytest.mark.parametrize(("name", "size", "offset"), [("Scopy", 4, 0), ("Ccopy", 8, 13)])
 def test_a_copy_too_large_for_the_cache(blas_each_isa, name, size, offset):
     device, n = blas_each_isa.device, (16 << 20) // size + 3
