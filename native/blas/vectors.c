@@ -13,10 +13,12 @@ enum {
     STREAMED_BYTES = 15 << 20,   /* of y: a larger copy would not stay in cache anyway */
 };
 
-static const art_level1 *kernels(void)
+/* Filling a vector of AVX-512 from scattered elements takes longer than two of AVX2. */
+static const art_level1 *kernels(const art_vectors *v)
 {
     static const art_level1 *const variants[] = ART_VARIANTS(art_level1);
-    return variants[art_active_isa()];
+    const art_isa isa = art_active_isa();
+    return variants[isa == ART_ISA_AVX512 && !art_vectors_adjacent(v) ? ART_ISA_AVX2 : isa];
 }
 
 art_shape art_shape_despite_hardware(art_element element, int64_t n, int64_t incx, int64_t incy)
@@ -146,21 +148,20 @@ static void map_part(void *context, size_t part)
 {
     const mapping *job = context;
     const art_vectors v = up_to(&job->cut.whole, part * job->cut.part, job->cut.part);
-    kernels()->map(job->map->op, job->map->k, &v);
+    kernels(&v)->map(job->map->op, job->map->k, &v);
 }
 
 static bool worth_streaming(art_map_op op, const art_vectors *v)
 {
-    const ptrdiff_t size = (ptrdiff_t)art_element_size(v->element);
-    return op == ART_MAP_COPY && v->x != v->y && v->x_step == size && v->y_step == size &&
-           v->count * (size_t)size >= STREAMED_BYTES;
+    return op == ART_MAP_COPY && v->x != v->y && art_vectors_adjacent(v) &&
+           v->count * art_element_size(v->element) >= STREAMED_BYTES;
 }
 
 static void stream_part(void *context, size_t part)
 {
     const mapping *job = context;
     const art_vectors v = up_to(&job->cut.whole, part * job->cut.part, job->cut.part);
-    kernels()->stream(v.y, v.x, v.count * art_element_size(v.element));
+    kernels(&v)->stream(v.y, v.x, v.count * art_element_size(v.element));
 }
 
 void art_map_apply(const art_map *map, void *x, void *y)
@@ -176,7 +177,7 @@ void art_map_apply(const art_map *map, void *x, void *y)
         mapping job = {map, partition_of(v)};
         for_each_part(job.cut.parts, worth_streaming(map->op, &v) ? stream_part : map_part, &job);
     } else {
-        kernels()->map(map->op, map->k, &v);
+        kernels(&v)->map(map->op, map->k, &v);
     }
 }
 
@@ -220,7 +221,7 @@ static void reduce_part(void *context, size_t part)
     outcome total = {0};
     for (size_t first = begin; first < end; first += cut->block) {
         const art_vectors block = up_to(&cut->whole, first, cut->block);
-        const outcome next = {kernels()->reduce(job->op, &block), first};
+        const outcome next = {kernels(&block)->reduce(job->op, &block), first};
         total = first == begin ? next : combine(job->op, total, next);
     }
     job->of_part[part] = total;
@@ -254,6 +255,6 @@ art_extreme art_search(art_reduce_op op, const art_shape *shape, void *x)
     const outcome best = reduce(op, v);
     const float magnitude = (float)best.value.real;
     const art_vectors rest = art_vectors_slice(&v, best.first, v.count - best.first);
-    const size_t index = best.first + kernels()->find(magnitude, &rest);
+    const size_t index = best.first + kernels(&rest)->find(magnitude, &rest);
     return (art_extreme){magnitude, index < v.count ? index : 0};
 }

@@ -2,6 +2,7 @@
 #ifndef ART_KERNELS_LEVEL1_H
 #define ART_KERNELS_LEVEL1_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -24,6 +25,12 @@ typedef struct art_vectors {
     char *x, *y;
     ptrdiff_t x_step, y_step;
 } art_vectors;
+
+static inline bool art_vectors_adjacent(const art_vectors *v)
+{
+    const ptrdiff_t size = (ptrdiff_t)art_element_size(v->element);
+    return v->x_step == size && v->y_step == size;
+}
 
 static inline art_vectors art_vectors_slice(const art_vectors *whole, size_t first, size_t count)
 {

@@ -8,12 +8,6 @@
 
 enum { MAX_ROUND = 8 }; /* vectors */
 
-static bool adjacent(const art_vectors *v)
-{
-    const ptrdiff_t size = (ptrdiff_t)art_element_size(v->element);
-    return v->x_step == size && v->y_step == size;
-}
-
 /* How many elements fill `numbers` lanes. */
 ART_INLINE size_t elements_in(art_element element, size_t numbers)
 {
@@ -123,7 +117,7 @@ ART_INLINE size_t map_as(art_element element, art_map_op op, const float k[4], a
 static void map(art_map_op op, const float k[4], const art_vectors *v)
 {
     size_t done = 0;
-    if (adjacent(v)) {
+    if (art_vectors_adjacent(v)) {
         switch (v->element) {
         case ART_FLOAT: done = map_as(ART_FLOAT, op, k, *v); break;
         case ART_HALF: done = map_as(ART_HALF, op, k, *v); break;
@@ -148,6 +142,18 @@ static void stream(char *to, const char *from, size_t bytes)
 
 enum { SUM_VECTORS = ART_SUM_LANES / ART_LANES, ROUND_BYTES = ART_SUM_LANES * sizeof(float) };
 
+ART_INLINE vf32 load_floats_apart(const char *from, ptrdiff_t step)
+{
+    vf32 vector = {0};
+#pragma GCC unroll 16
+    for (int lane = 0; lane < ART_LANES; lane++) {
+        float value;
+        memcpy(&value, from + lane * step, sizeof value);
+        vector[lane] = value;
+    }
+    return vector;
+}
+
 /* Makes one round of adjacent elements, in `to`, from those that a strided or ending vector has
  * from `first` on. What is left of `to` is filled with `padding`. */
 ART_INLINE void gather(art_element element, char *to, size_t round, const char *base,
@@ -155,8 +161,13 @@ ART_INLINE void gather(art_element element, char *to, size_t round, const char *
 {
     const size_t size = art_element_size(element),
                  count = end - first < round ? end - first : round;
-    if (count < round) memset(to, padding, round * size);
     const char *from = base + (ptrdiff_t)first * step;
+    if (count == round && element == ART_FLOAT) { /* a load would wait for narrower stores */
+        for (size_t i = 0; i < round; i += ART_LANES)
+            store(element, to, i, load_floats_apart(from + (ptrdiff_t)i * step, step));
+        return;
+    }
+    if (count < round) memset(to, padding, round * size);
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++) memcpy(to + i * size, from + (ptrdiff_t)i * step, size);
 }
@@ -181,7 +192,8 @@ ART_INLINE void add_terms(art_reduce_op op, art_element element, vf32 sums[SUM_V
 
 ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
 {
-    const size_t round = elements_in(element, ART_SUM_LANES), direct = adjacent(&v) ? v.count : 0;
+    const size_t round = elements_in(element, ART_SUM_LANES),
+                 direct = art_vectors_adjacent(&v) ? v.count : 0;
     vf32 sums[SUM_VECTORS] = {{0}};
     size_t i = 0;
     for (; i + round <= direct; i += round) add_terms(op, element, sums, v.x, v.y, i);
@@ -217,7 +229,7 @@ ART_INLINE void add_squares(art_element element, vf64 sums[SQUARE_VECTORS], cons
 
 ART_INLINE art_reduced sum_squares(art_element element, art_vectors v)
 {
-    const size_t round = ART_SQUARE_LANES, direct = adjacent(&v) ? v.count : 0;
+    const size_t round = ART_SQUARE_LANES, direct = art_vectors_adjacent(&v) ? v.count : 0;
     vf64 sums[SQUARE_VECTORS] = {{0}};
     size_t i = 0;
     for (; i + round <= direct; i += round)
@@ -252,7 +264,8 @@ ART_INLINE void keep_better(art_reduce_op op, vf32 best[SEARCH_VECTORS], const c
 
 ART_INLINE art_reduced extreme(art_reduce_op op, art_vectors v)
 {
-    const size_t round = SEARCH_VECTORS * ART_LANES, direct = adjacent(&v) ? v.count : 0;
+    const size_t round = SEARCH_VECTORS * ART_LANES,
+                 direct = art_vectors_adjacent(&v) ? v.count : 0;
     vf32 best[SEARCH_VECTORS];
     for (size_t j = 0; j < SEARCH_VECTORS; j++)
         best[j] = vf32_splat(op == ART_REDUCE_MAX ? 0 : INFINITY);
@@ -296,7 +309,7 @@ static art_reduced reduce(art_reduce_op op, const art_vectors *v)
 static size_t find(float magnitude, const art_vectors *v)
 {
     size_t i = 0;
-    if (adjacent(v)) {
+    if (art_vectors_adjacent(v)) {
         while (i + ART_LANES <= v->count &&
                !vi32_any(vf32_abs(load(ART_FLOAT, v->x, i)) == vf32_splat(magnitude)))
             i += ART_LANES;
