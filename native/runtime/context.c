@@ -28,6 +28,7 @@ art_context *art_context_peek(void)
 void art_context_make_current(const art_context *context)
 {
     art_self.memory.context = context->handle;
+    art_self.memory.had_context = true;
     art_self.memory.context_was_default = context->is_default;
     art_self.memory.context_device = context->device;
 }
@@ -35,12 +36,12 @@ void art_context_make_current(const art_context *context)
 static aclError fail_no_context(void)
 {
     const art_thread_memory *memory = &art_self.memory;
-    if (memory->context && memory->context_was_default)
+    if (memory->context_was_default)
         return art_fail(ACL_ERROR_RT_CONTEXT_NULL,
                         "this thread has no context: device %d was already reset. Do this before "
                         "the reset, or call aclrtSetDevice again",
                         memory->context_device);
-    if (memory->context)
+    if (memory->had_context)
         return art_fail(ACL_ERROR_RT_CONTEXT_NULL,
                         "this thread's context on device %d was destroyed, and no other takes its "
                         "place; call aclrtSetCurrentContext or aclrtSetDevice",
@@ -89,6 +90,8 @@ aclError art_collect_sticky(art_context *context)
 
 static void release_handle(const art_context *context)
 {
+    /* Or another thread's aclrtSetDevice would make a default context current here again. */
+    if (art_self.memory.context == context->handle) art_self.memory.context = NULL;
     if (context->is_default)
         art_handle_rebind(context->handle, NULL);
     else

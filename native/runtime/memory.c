@@ -299,7 +299,7 @@ static const char *free_mistake(const art_block *block, const void *pointer, boo
                     : "is pinned host memory, which aclrtFreeHost frees";
     if (block->base != pointer) return "is not the start of its allocation";
     if (block->state == ART_BLOCK_RECLAIMED)
-        return "went with the reset of its device; free memory before the reset";
+        return "went with the reset of its device, or with its last context; free memory first";
     if (block->state != ART_BLOCK_LIVE) return "was already freed";
     return block->internal ? "is the workspace of a library handle, which frees it itself" : NULL;
 }

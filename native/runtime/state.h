@@ -12,7 +12,7 @@ extern pthread_mutex_t art_mutex;
 typedef struct art_thread_memory {
     uint64_t epoch;
     aclrtContext context;
-    bool context_was_default;
+    bool had_context, context_was_default;
     int context_device;
     aclError last_error;
     uint32_t last_task;

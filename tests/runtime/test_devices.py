@@ -47,6 +47,13 @@ def test_a_forced_reset_ignores_the_count_and_takes_the_streams(device):
     assert rt.aclrtSynchronizeStream(stream) == 107017
 
 
+def test_the_thread_that_reset_its_device_gets_no_context_from_another(device):
+    ok(rt.aclrtResetDevice(0))
+    ok(in_thread(rt.aclrtSetDevice, 0).result())
+    assert rt.aclrtSynchronizeDevice() == NO_CONTEXT
+    assert "device 0 was already reset" in message()
+
+
 def test_a_new_thread_has_no_context(device):
     assert in_thread(rt.aclrtGetDevice).result()[-1] == NO_CONTEXT
     assert in_thread(rt.aclrtGetDevice, context=current()).result() == (0, 0)
