@@ -63,7 +63,7 @@ void art_memory_changed(void)
 static void record_failure(const art_task *task)
 {
     art_stream *stream = task->stream;
-    stream->halted = stream->context->stops_on_failure;
+    stream->halted = stream->context->stops_on_failure && !task->killed;
     art_failures_add(stream->halted ? &stream->context->failures : &stream->failures, task);
 }
 

@@ -175,7 +175,7 @@ static aclError destroy(aclrtStream stream, bool force)
     else
         ART_TRY(art_stream_drain(stream, art_newest_task(), ART_NEVER));
     ART_TRY(art_stream_named(stream, &found));
-    art_failures_announce(&found->failures);
+    art_failures_announce(found->halted ? &found->context->failures : &found->failures);
     art_stream_announce(stream, ACL_RT_STREAM_STATE_DESTROY_PRE);
     ART_TRY(art_stream_named(stream, &found));
     art_stream_discard(found);

@@ -232,8 +232,10 @@ aclError aclrtStreamAbort(aclrtStream stream)
     found->stopped = false;
     art_task *first = art_first_task(found);
     while (found->tasks.length > 1) art_task_leave(ART_OWNER(found->tasks.last, art_task, link));
-    if (first && first->type->role == ART_ROLE_KERNEL)
+    if (first && first->type->role == ART_ROLE_KERNEL && !first->failure) {
+        first->killed = true;
         art_task_fail(first, ACL_ERROR_RT_VECTOR_CORE_EXCEPTION, "aclrtStreamAbort killed it");
+    }
     if (first && no_library_task_runs(handle)) art_task_leave(first);
     art_progress();
     ART_TRY(art_wait(

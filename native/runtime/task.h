@@ -56,7 +56,8 @@ struct art_task {
     aclError failure;
     char *cause;
     bool started;
-    bool busy; /* a thread is using it without the lock, and will call art_task_end */
+    bool killed; /* by an abort, which is reported once and stops no context */
+    bool busy;   /* a thread is using it without the lock, and will call art_task_end */
     art_signal *sets, *awaits;
     art_task_fn *run;
     void *args;

@@ -186,6 +186,17 @@ class TestStopMode:
         ok(launch("trap", failing))
         assert waiting.result(30) == (0 if waits_for == "destroy" else KERNEL_FAILED)
 
+    def test_an_abort_is_reported_once_and_stops_nothing(self, device):
+        stream, (pointer, words) = new_stream(), shared_words()
+        ok(rt.aclrtSetStreamFailureMode(stream, rt.ACL_STOP_ON_FAILURE))
+        ok(launch("wait_for_host", stream, pointer))
+        wait_until(lambda: words[0])
+        ok(rt.aclrtStreamAbort(stream))
+        words[1] = 1
+        assert rt.aclrtSynchronizeStream(stream) == KERNEL_FAILED
+        ok(launch("increment", stream, pointer + 12))
+        assert (rt.aclrtSynchronizeStream(stream), words[3]) == (0, 1)
+
     def test_only_a_new_context_recovers(self, device):
         stream = stop_context()
         assert rt.aclrtSetStreamFailureMode(stream, rt.ACL_CONTINUE_ON_FAILURE) == 207000
@@ -225,8 +236,10 @@ class TestExceptionCallbacks:
         assert tasks[0] != tasks[1]
         assert seen == [[task, *rest] for task in tasks[: 2 - mode]]
 
-    def test_destroying_a_stream_describes_what_failed_on_it(self, device):
+    @pytest.mark.parametrize("mode", [0, 1])
+    def test_destroying_a_stream_describes_what_failed_on_it(self, device, mode):
         stream, seen = new_stream(), []
+        ok(rt.aclrtSetStreamFailureMode(stream, mode))
         ok(rt.aclrtSetExceptionInfoCallback(lambda info: seen.append(fields_of(info)[3])))
         ok(launch("trap", stream))
         ok(rt.aclrtDestroyStream(stream))
