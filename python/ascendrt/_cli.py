@@ -1,18 +1,18 @@
 """The `ascendrt` command."""
 
 import argparse
-import json
 import os
 import shutil
 import signal
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from ._api import ascendrtReset
+from ._findings import FOLDER_VARIABLE, read_folder
 from ._home import HOME, info
 
 FINDINGS_STATUS = 86
@@ -137,15 +137,15 @@ def _run_checked(command: Sequence[str], environment: dict[str, str]) -> int:
     if environment.get("ASCENDRT_CHECK", "") in ("", "0"):
         environment["ASCENDRT_CHECK"] = "1"
     with tempfile.TemporaryDirectory(prefix="ascendrt-", ignore_cleanup_errors=True) as folder:
-        status = _wait_for(command, {**environment, "ASCENDRT_FINDINGS_DIR": folder})
-        errors = [finding for finding in _findings(Path(folder)) if finding["isError"]]
+        status = _wait_for(command, {**environment, FOLDER_VARIABLE: folder})
+        errors = [finding for finding in read_folder(Path(folder)) if finding.isError]
     if errors:
         plural = "s" if len(errors) > 1 else ""
         print(f"ascendrt: the checker found {len(errors)} error{plural}", file=sys.stderr)
     for finding in errors:
-        site = finding["site"]
-        place = f"{site['file']}:{site['line']}" if site["line"] else site["file"]
-        print(f"  {finding['kind']}: {site['call']} at {place or '?'}", file=sys.stderr)
+        site = finding.site
+        place = f"{site.file}:{site.line}" if site.line else site.file
+        print(f"  {finding.kind}: {site.call} at {place or '?'}", file=sys.stderr)
     return status or (FINDINGS_STATUS if errors else 0)
 
 
@@ -158,10 +158,3 @@ def _wait_for(command: Sequence[str], environment: Mapping[str, str]) -> int:
         signal.signal(number, signal.SIG_IGN)
     status = child.wait()
     return status if status >= 0 else 128 - status
-
-
-def _findings(folder: Path) -> Iterator[dict[str, Any]]:
-    for path in sorted(folder.glob("*.jsonl")):
-        # What follows the last newline is empty, or a killed process's unfinished line.
-        *lines, _ = path.read_bytes().split(b"\n")
-        yield from map(json.loads, lines)

@@ -40,17 +40,15 @@ _WIDE = {"d": lib.ACL_DOUBLE, "D": lib.ACL_COMPLEX128, "l": lib.ACL_INT64}
 
 def scalar(where: str, value: Any, data_type: int, keep: Keep) -> int:
     """The address of a number, stored as `data_type`, or of memory that holds one."""
-    if type(value) is float and data_type == lib.ACL_FLOAT:  # the usual case, kept short
+    if type(value) is float and data_type == _FLOAT:  # the usual case, kept short
         return _values.address_of(ffi.new(_FLOAT_ROOM, (value,)), keep)
-    if type(value) is float and data_type == _FLOAT:  # by far the most common
-        return _values.address_of(ffi.new("float *", value), keep)
+    if value is None or is_a(value, "ctypes", "c_void_p"):
+        return _values.address(where, value)
     code = _FORMATS.get(data_type, "")
     if is_a(value, "numpy", "ndarray") and value.ndim == 0:
         value = value[()]
     if is_a(value, "numpy", "ndarray") and _WIDE.get(value.dtype.char, data_type) != data_type:
         raise TypeError(f"{where} is an array of {value.dtype}, which the call would misread")
-    if value is None or is_a(value, "ctypes", "c_void_p"):
-        return _values.address(where, value)
     if not isinstance(value, float | int) and _values.view(where, value) is not None:
         return _values.memory(where, value, struct.calcsize(code), False, keep)
 
