@@ -13,7 +13,7 @@ def without_spaces(path):
 
 def test_each_excerpt_is_in_the_sources():
     sources = [without_spaces(path) for each in QUOTED for path in ROOT.glob(f"native/{each}")]
-    excerpts = re.findall("```c(.*?)```", without_spaces(ROOT / "docs/adding-a-routine.md"))
+    excerpts = re.findall("```c(.*?)```", without_spaces(ROOT / "docs/architecture.md"))
     assert len(excerpts) == 5
     for excerpt in excerpts:
         assert any(excerpt in source for source in sources), excerpt
