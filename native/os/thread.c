@@ -43,11 +43,25 @@ typedef struct start {
     char *memory;
 } start;
 
+/* Our threads last until the process ends. glibc points one entry into each thread's table of TLS
+ * blocks, so valgrind would call the table possibly lost unless something points at its start. */
+static void keep_tls_table_reachable(void)
+{
+    static _Thread_local volatile uintptr_t start_of_table;
+#if defined(__x86_64__)
+    const uintptr_t table = ((const uintptr_t *)pthread_self())[1];
+#else
+    const uintptr_t table = *(const uintptr_t *)__builtin_thread_pointer();
+#endif
+    if (!start_of_table) start_of_table = table - 2 * sizeof(void *);
+}
+
 static void *run_thread(void *argument)
 {
     const start self = *(start *)argument;
     free(argument);
     pthread_setname_np(pthread_self(), self.name);
+    keep_tls_table_reachable();
     scratch = self.memory;
 
     /* A kernel that overflows its stack needs another for the handler. Sanitizers bring theirs. */

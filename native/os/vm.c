@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
@@ -60,8 +62,17 @@ void art_vm_discard(void *address, size_t size, bool mapped_twice)
     madvise(address, size, mapped_twice ? MADV_REMOVE : MADV_DONTNEED);
 }
 
+static bool under_valgrind;
+
+__attribute__((constructor)) static void look_for_valgrind(void)
+{
+    const char *preloaded = getenv("LD_PRELOAD");
+    under_valgrind = preloaded && strstr(preloaded, "/vgpreload_core");
+}
+
 bool art_vm_protect(void *address, size_t size, bool accessible)
 {
+    if (under_valgrind) return accessible;
     return mprotect(address, size, accessible ? PROT_READ | PROT_WRITE : PROT_NONE) == 0;
 }
 

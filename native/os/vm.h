@@ -23,6 +23,7 @@ void art_vm_unmap(void *address, size_t size);
 /* Gives the pages back to the system. They stay mapped, with unspecified contents. */
 void art_vm_discard(void *address, size_t size, bool mapped_twice);
 
+/* Never closes pages under valgrind, which retries a faulting access with stale registers. */
 bool art_vm_protect(void *address, size_t size, bool accessible);
 
 /* False if the first or the last of these bytes, at any address, is surely not mapped. */
