@@ -223,8 +223,10 @@ static aclError queue_kernel(aclrtStream handle, const art_launch *launch, const
                            .timeout = timeout_seconds ? timeout_seconds * ART_SECOND : ART_NEVER,
                            .epoch = art_epoch(),
                            .newest_allocation = art_newest_allocation()};
-    if (launch->args_size) memcpy(kernel->args, launch->args, launch->args_size);
-    if (launch->relocate) launch->relocate(kernel->args, launch->relocate_context);
+    if (launch->args_size) {
+        memcpy(kernel->args, launch->args, launch->args_size);
+        if (launch->relocate) launch->relocate(kernel->args, launch->relocate_context);
+    }
     art_append(&kernels.unended, &kernel->link);
     if (!task->span_count) art_append(&kernels.without_spans, &kernel->unlisted);
     art_catch_faults(true);

@@ -227,6 +227,9 @@ static aclError check_attribute_array(const aclrtMallocConfig *cfg)
     if (cfg && !cfg->attrs)
         return art_fail(ACL_ERROR_RT_PARAM_INVALID,
                         "cfg->attrs is NULL; pass cfg=NULL for no attributes");
+    if (cfg && cfg->numAttrs > PTRDIFF_MAX / sizeof *cfg->attrs)
+        return art_fail(ACL_ERROR_RT_PARAM_INVALID,
+                        "cfg->numAttrs=%zu is more than an array can hold", cfg->numAttrs);
     return ACL_SUCCESS;
 }
 
