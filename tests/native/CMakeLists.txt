@@ -9,6 +9,9 @@ target_compile_options(test_options INTERFACE -std=c11 -ffp-contract=off -Wall -
   $<$<BOOL:${ASCENDRT_WERROR}>:-Werror>)
 target_link_libraries(test_options INTERFACE Threads::Threads m)
 
+configure_file(${PROJECT_BINARY_DIR}/version.info share/info/runtime/version.info COPYONLY)
+set(home ASCEND_HOME_PATH=${CMAKE_CURRENT_BINARY_DIR})
+
 function(add_program name)
   cmake_parse_arguments(PARSE_ARGV 1 given "" "" "SOURCES;LINK")
   add_executable(${name} ${given_SOURCES})
@@ -60,12 +63,11 @@ target_link_libraries(starved PRIVATE test_options ${CMAKE_DL_LIBS})
 target_link_options(starved PRIVATE ${wrapped})
 add_test_program(starvation SOURCES starvation.c LINK harness starved)
 target_compile_definitions(starvation PRIVATE FUZZ_CORPUS="${PROJECT_SOURCE_DIR}/tests/fuzz/corpus")
-configure_file(${PROJECT_BINARY_DIR}/version.info share/info/runtime/version.info COPYONLY)
 foreach(observers plain observed)
   foreach(duration once persistent)
     add_test(NAME starvation.${observers}.${duration} COMMAND starvation ${observers} ${duration})
     set_tests_properties(starvation.${observers}.${duration} PROPERTIES
-      ENVIRONMENT ASCEND_HOME_PATH=${CMAKE_CURRENT_BINARY_DIR})
+      ENVIRONMENT ${home})
   endforeach()
 endforeach()
 
@@ -78,3 +80,20 @@ foreach(parser config settings fault_rules)
   file(GLOB corpus CONFIGURE_DEPENDS ../fuzz/corpus/${parser}/*)
   add_test(NAME corpus.${parser} COMMAND replay_${parser} ${corpus})
 endforeach()
+
+# pytest makes the hostile calls on the installed library. Here they meet the sanitized one.
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_FLAGS MATCHES address)
+  execute_process(COMMAND python3 -c "import cffi, sys; print(sys.executable, end='')"
+    OUTPUT_VARIABLE python ERROR_QUIET)
+  execute_process(COMMAND ${CMAKE_C_COMPILER} -print-file-name=libasan.so
+    OUTPUT_VARIABLE libasan OUTPUT_STRIP_TRAILING_WHITESPACE)
+  set(options detect_leaks=0:allocator_may_return_null=1:max_allocation_size_mb=1024)
+  add_test(NAME hostile
+    COMMAND env ${home} LD_PRELOAD=${libasan} ASAN_OPTIONS=${options}
+            ${python} -m hostile.sweep $<TARGET_FILE:ascendrt>
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR}/tests)
+  set_tests_properties(hostile PROPERTIES COST 100 DISABLED $<NOT:$<BOOL:${python}>>)
+  if(NOT python)
+    message(WARNING "The test of hostile arguments is disabled: it needs python3 with cffi")
+  endif()
+endif()
