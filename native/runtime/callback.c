@@ -12,12 +12,15 @@
 
 enum { MAX_SUBSCRIBED_THREADS = 1024 };
 
+#define LISTENER_PATIENCE (50 * ART_MILLISECOND)
+
 typedef enum mail_kind { REPORTS, HOST_FUNCTIONS } mail_kind;
 
 typedef struct art_mailbox {
     art_link link;
     art_list letters;
     uint64_t thread;
+    uint64_t expected_until; /* for a newly subscribed thread that has yet to listen */
     int device;
     unsigned senders; /* subscribed streams, or the context */
     unsigned readers; /* threads that are waiting at it or emptying it */
@@ -93,6 +96,12 @@ static bool post(art_task *task)
     art_mailbox *mailbox = *subscription(stream, args->kind);
     if (!mailbox && args->kind == HOST_FUNCTIONS) mailbox = stream->context->host_functions;
     if (!mailbox) return true; /* unsubscribed since: nobody would ever run it */
+    /* A device is slow to report, so programs count on a thread that they have just started to be
+     * listening by then, and stop it as soon as the stream is done. */
+    if (!args->blocks && art_now() < mailbox->expected_until) {
+        art_alarm_within(&stream->alarm, ART_MILLISECOND);
+        return false;
+    }
     ART_NOTIFY(host_saw_stream, stream);
     art_append(&mailbox->letters, &args->letter->link);
     if (!args->blocks) args->letter = NULL;
@@ -219,6 +228,7 @@ static aclError subscribe(uint64_t thread, art_stream *stream, mail_kind kind)
         mailbox = malloc(sizeof *mailbox);
         if (!mailbox) return art_fail_no_memory(ACL_ERROR_RT_MEMORY_ALLOCATION);
         *mailbox = (art_mailbox){.thread = thread, .device = stream->context->device};
+        if (thread != art_thread_id()) mailbox->expected_until = art_now() + LISTENER_PATIENCE;
         art_append(&mailboxes[kind], &mailbox->link);
     }
     mailbox->senders++;
@@ -264,6 +274,7 @@ static aclError process(int32_t timeout, mail_kind kind)
     if (!art_context_get(art_device_at(mailbox->device)->default_context))
         ART_TRY(art_check_context());
     mailbox->readers++;
+    mailbox->expected_until = 0;
     aclError status = wait_for_news(mailbox, art_deadline(timeout));
     if (status == ACL_ERROR_RT_WAIT_TIMEOUT)
         status = art_fail(ACL_ERROR_RT_REPORT_TIMEOUT, "no callback came within %d ms", timeout);

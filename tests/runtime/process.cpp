@@ -245,6 +245,27 @@ void static_destructor()
     work();
 }
 
+// Prints how many of 20 report threads, each stopped once the stream is done, ran their callback.
+void short_lived_report_threads()
+{
+    CHECK(aclrtSetDevice(0));
+    static int ran;
+    for (int i = 0; i < 20; i++) {
+        std::atomic<bool> done{false};
+        std::thread poller([&] {
+            while (!done) aclrtProcessReport(10);
+        });
+        const uint64_t id = poller.native_handle();
+        CHECK(aclrtSubscribeReport(id, nullptr));
+        CHECK(aclrtLaunchCallback([](void *) { ran++; }, nullptr, ACL_CALLBACK_NO_BLOCK, nullptr));
+        CHECK(aclrtSynchronizeStream(nullptr));
+        done = true;
+        poller.join();
+        CHECK(aclrtUnSubscribeReport(id, nullptr));
+    }
+    std::printf("%d\n", ran);
+}
+
 // With `number`, the program has a handler of its own.
 void fault_outside_a_kernel()
 {
@@ -351,7 +372,7 @@ int main(int argc, char **argv)
         SCENARIO(exit_from_a_host_function), SCENARIO(static_destructor),
         SCENARIO(fault_outside_a_kernel),    SCENARIO(idle),
         SCENARIO(chain_of_streams),          SCENARIO(many_tasks),
-        SCENARIO(many_allocations),
+        SCENARIO(many_allocations),          SCENARIO(short_lived_report_threads),
     };
     number = argc > 2 ? std::atol(argv[2]) : 0;
     scenarios.at(argv[1])();

@@ -113,6 +113,13 @@ def test_a_thread_may_poll_before_it_is_subscribed(device):
     ok(rt.aclrtUnSubscribeReport(poller.ident, stream))
 
 
+def test_a_thread_that_never_listens_does_not_hold_a_stream(device):
+    stream, seen = new_stream(), []
+    ok(rt.aclrtSubscribeReport(1, stream))
+    ok(rt.aclrtLaunchCallback(seen.append, 1, NO_BLOCK, stream))
+    assert (rt.aclrtSynchronizeStream(stream), seen) == (0, [])
+
+
 def test_a_subscription_ends_with_its_stream_or_on_request(device):
     first, second = subscribed_stream(), subscribed_stream()
     ok(rt.aclrtDestroyStream(first))

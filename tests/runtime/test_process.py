@@ -41,6 +41,11 @@ def test_waiting_streams_use_no_thread_and_no_processor():
     assert (threads <= 1, wakeups <= 3, seconds < 0.02) == (True, True, True)
 
 
+def test_a_new_report_thread_gets_time_to_start_listening():
+    """The time is bounded, so a loaded machine may lose some. Without it nearly all are lost."""
+    assert int(run("short_lived_report_threads").stdout) >= 10
+
+
 def test_a_chain_of_as_many_streams_as_a_device_has():
     assert run("chain_of_streams", ASCENDRT_THREADS=2).stdout == ""
 
