@@ -6,6 +6,7 @@
 
 #include "nn/job.h"
 #include "nn/types.h"
+#include "runtime/soc.h"
 
 typedef struct prepared_job {
     art_job job;
@@ -61,7 +62,7 @@ static aclnnStatus look_up(const art_operator_call *call, operands *found)
     return ACLNN_SUCCESS;
 }
 
-static aclnnStatus check_type(const char *name, aclDataType type, bool wide_unsigned,
+static aclnnStatus check_type(const char *name, aclDataType type, bool any_number,
                               art_number *number)
 {
     if (!art_number_from_acl(type, number)) {
@@ -70,10 +71,15 @@ static aclnnStatus check_type(const char *name, aclDataType type, bool wide_unsi
                         "complex type with arithmetic, such as ACL_FLOAT",
                         name, (int)type);
     }
-    if (!wide_unsigned && (type == ACL_UINT16 || type == ACL_UINT32 || type == ACL_UINT64)) {
+    if (!any_number && (type == ACL_UINT16 || type == ACL_UINT32 || type == ACL_UINT64)) {
         return art_fail(ACLNN_ERR_PARAM_INVALID,
                         "%s has data type %s, but the only unsigned type allowed is ACL_UINT8",
                         name, art_number_name(*number));
+    }
+    if (!any_number && type == ACL_BF16 && !art_soc_is_a2_or_later(art_active_soc())) {
+        return art_fail(ACLNN_ERR_PARAM_INVALID,
+                        "%s has data type ACL_BF16, which %s lacks (ASCENDRT_SOC sets the chip)",
+                        name, art_active_soc()->name);
     }
     return ACLNN_SUCCESS;
 }
@@ -114,9 +120,9 @@ static aclnnStatus resolve_types(const operands *given, art_job_request *request
     for (size_t n = 0; n < ART_OPERAND_COUNT; n++) {
         const size_t i = argument_order[n];
         /* Addition has no list of output types: whatever the cast allows will do. */
-        const bool wide_unsigned =
+        const bool any_number =
             (i == ART_OPERAND_B && given->scalar) || (i == ART_OPERAND_OUT && given->alpha);
-        ART_TRY(check_type(given->names[i], given->types[i], wide_unsigned, &types[i]));
+        ART_TRY(check_type(given->names[i], given->types[i], any_number, &types[i]));
         request->operands[i].type = types[i];
     }
     const art_number a = types[ART_OPERAND_A], b = types[ART_OPERAND_B];

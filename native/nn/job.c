@@ -249,7 +249,8 @@ static void run_job(const void *job_args, void *const *data)
 
 aclError art_job_submit(const art_job *job, aclrtStream stream)
 {
-    if (job->args.count == 0) return art_check_stream_owner(stream);
+    ART_TRY(art_check_stream_usable(stream));
+    if (job->args.count == 0) return ACL_SUCCESS;
     art_work work = *ART_WORK(run_job, job->args, job->spans);
     if (job->args.staged) {
         work.temporary_bytes =

@@ -42,7 +42,7 @@ typedef struct art_job {
 /* False if some elements of the output are sure to share an address. */
 bool art_job_plan(art_job *job, const art_job_request *request);
 
-/* As art_submit. An empty job only has its stream checked. */
+/* As art_submit, but a context that has stopped refuses it. An empty job is only checked. */
 aclError art_job_submit(const art_job *job, aclrtStream stream);
 
 #endif

@@ -63,7 +63,6 @@ aclError aclrtReduceAsync(void *dst, const void *src, uint64_t count, aclrtReduc
     const size_t size = art_number_size(number);
     ART_TRY(check_aligned("dst", dst, size));
     ART_TRY(check_aligned("src", src, size));
-    ART_TRY(art_check_stream_usable(stream));
 
     const art_operand target = {"dst", number, dst, 0, {1}}, source = {"src", number, src, 0, {1}};
     const art_job_request request = {.operation = operations[operation],

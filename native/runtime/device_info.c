@@ -130,8 +130,7 @@ static const aclCannAttr cann_attributes[] = {ACL_CANN_ATTR_INF_NAN, ACL_CANN_AT
 
 static size_t cann_attribute_count(void)
 {
-    const uint32_t arch = art_settings.soc->arch;
-    return arch == ART_ARCH_A2 || arch == ART_ARCH_950 ? ART_COUNT(cann_attributes) : 0;
+    return art_soc_is_a2_or_later(art_settings.soc) ? ART_COUNT(cann_attributes) : 0;
 }
 
 aclError aclGetCannAttributeList(const aclCannAttr **cannAttrList, size_t *num)

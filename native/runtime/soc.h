@@ -2,6 +2,7 @@
 #ifndef ART_RUNTIME_SOC_H
 #define ART_RUNTIME_SOC_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -12,6 +13,11 @@ typedef struct art_soc {
     uint32_t arch, cube_cores, vector_cores, unified_buffer;
     uint32_t memory_gib, l2_mib;
 } art_soc;
+
+static inline bool art_soc_is_a2_or_later(const art_soc *soc)
+{
+    return soc->arch == ART_ARCH_A2 || soc->arch == ART_ARCH_950;
+}
 
 /* NULL past the last. */
 const art_soc *art_soc_at(size_t index);

@@ -17,6 +17,7 @@ from nn.tensors import (
     promote,
     run,
 )
+from runtime.tools import stop_context
 from support import native, raw
 from support.device import ok
 
@@ -71,6 +72,13 @@ def test_only_mul_has_a_list_of_output_types(device):
     a, out = describe(rt.ACL_INT32), describe(rt.ACL_UINT32)
     assert prepare("Mul", a, a, out)[-1] == INVALID
     assert prepare("Add", a, a, create_scalar(np.int8(1)), out)[-1] == 0
+
+
+def test_chips_before_a2_have_no_bf16(device):
+    device.restart(SOC="Ascend310P3")
+    a, b = describe(), describe(rt.ACL_BF16)
+    assert [prepare("Mul", a, other, a)[-1] for other in (a, b)] == [0, INVALID]
+    assert "other has data type ACL_BF16, which Ascend310P3 lacks" in rt.aclGetRecentErrMsg()
 
 
 def test_in_place_cannot_broadcast_its_target(device):
@@ -161,6 +169,15 @@ def test_data_is_read_when_the_task_runs(device):
 
 def test_empty_tensors_need_no_memory(device):
     run("Mul", describe(shape=(0, 3)), describe(shape=(1, 3)), describe(shape=(0, 3)))
+
+
+@pytest.mark.mistake
+def test_a_context_that_has_stopped_refuses_a_launch(device):
+    executor = doubling(Storage(device, np.zeros(4, np.int32)))
+    stop_context()
+    rt.aclGetRecentErrMsg()
+    assert rt.aclnnInplaceMuls(None, 0, executor, None) == RUNTIME_ERROR
+    assert "stopped on an earlier failure" in rt.aclGetRecentErrMsg()
 
 
 @pytest.mark.mistake
