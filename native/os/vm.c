@@ -16,26 +16,44 @@ size_t art_page_size(void)
     return (size_t)getpagesize();
 }
 
-static void *map(size_t size, int flags, int file)
+#ifndef MADV_COLLAPSE
+#define MADV_COLLAPSE 25
+#endif
+
+static void *map(void *at, size_t size, int flags, int file)
 {
-    void *address = mmap(NULL, size, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, file, 0);
+    void *address = mmap(at, size, PROT_READ | PROT_WRITE, flags | MAP_NORESERVE, file, 0);
     return address == MAP_FAILED ? NULL : address;
 }
 
 void *art_vm_map(size_t size)
 {
-    return map(size, MAP_PRIVATE | MAP_ANONYMOUS, -1);
+    return map(NULL, size, MAP_PRIVATE | MAP_ANONYMOUS, -1);
 }
 
-void *art_vm_map_huge(size_t size)
+static char *map_aligned(size_t size)
 {
     char *mapped = art_vm_map(art_size_add(size, ART_HUGE_PAGE));
     if (!mapped) return NULL;
     const size_t before = art_round_up((uintptr_t)mapped, ART_HUGE_PAGE) - (uintptr_t)mapped;
     if (before) munmap(mapped, before);
     munmap(mapped + before + size, ART_HUGE_PAGE - before);
-    madvise(mapped + before, size, MADV_HUGEPAGE);
     return mapped + before;
+}
+
+void *art_vm_map_huge(size_t size)
+{
+    char *mapped = map_aligned(size);
+    if (mapped) madvise(mapped, size, MADV_HUGEPAGE);
+    return mapped;
+}
+
+static char *map_file(size_t size, int file)
+{
+    char *place = map_aligned(size);
+    if (!place || map(place, size, MAP_SHARED | MAP_FIXED, file)) return place;
+    munmap(place, size);
+    return NULL;
 }
 
 bool art_vm_map_twice(size_t size, char **first, char **second)
@@ -45,11 +63,21 @@ bool art_vm_map_twice(size_t size, char **first, char **second)
     if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && size > limit.rlim_cur) return false;
     const int file = memfd_create("ascendrt", MFD_CLOEXEC);
     if (file < 0) return false;
-    *first = ftruncate(file, (off_t)size) == 0 ? map(size, MAP_SHARED, file) : NULL;
-    *second = *first ? map(size, MAP_SHARED, file) : NULL;
+    *first = ftruncate(file, (off_t)size) == 0 ? map_file(size, file) : NULL;
+    *second = *first ? map_file(size, file) : NULL;
     close(file);
     if (*first && !*second) munmap(*first, size);
     return *second != NULL;
+}
+
+/* Most systems give shared memory huge pages only when told to collapse small ones. */
+void art_vm_back_with_huge_pages(char *first, char *second, size_t size)
+{
+    for (size_t at = 0; at + ART_HUGE_PAGE <= size; at += ART_HUGE_PAGE) {
+        first[at] = 0;
+        if (madvise(first + at, ART_HUGE_PAGE, MADV_COLLAPSE) != 0) return;
+        madvise(second + at, ART_HUGE_PAGE, MADV_COLLAPSE);
+    }
 }
 
 void art_vm_unmap(void *address, size_t size)

@@ -18,6 +18,10 @@ void *art_vm_map_huge(size_t size);
 /* The same memory at two addresses, each with its own protection. */
 bool art_vm_map_twice(size_t size, char **first, char **second);
 
+/* For the start of such a pair, while it is new. Huge pages are far cheaper to protect. Does
+ * nothing where the system has none to give. */
+void art_vm_back_with_huge_pages(char *first, char *second, size_t size);
+
 void art_vm_unmap(void *address, size_t size);
 
 /* Gives the pages back to the system. They stay mapped, with unspecified contents. */

@@ -88,6 +88,9 @@ static bool map(art_arena *arena)
         return arena->base != NULL;
     }
     if (!art_vm_map_twice(arena->size, &arena->base, &arena->view)) return false;
+    if (arena->size_class < 0)
+        art_vm_back_with_huge_pages(arena->view, arena->base,
+                                    art_min(arena->size, ART_POISONED_BYTES));
     if (arena->kind == ART_DEVICE_MEMORY) art_vm_protect(arena->base, arena->size, false);
     return true;
 }

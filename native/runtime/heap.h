@@ -9,6 +9,9 @@
 #include "os/list.h"
 #include "runtime/call.h"
 
+/* The checker poisons only so much of an allocation, since that makes the system back it. */
+enum { ART_POISONED_BYTES = 64 << 20 };
+
 typedef enum art_memory_kind {
     ART_DEVICE_MEMORY,
     ART_MANAGED_MEMORY,
