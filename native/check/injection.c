@@ -75,10 +75,8 @@ static const char *replace_rules(const char *text)
 
 static void call_began(art_call *call, int natural_failure)
 {
-    /* A launch in angle brackets has no name of its own that a user would know. */
-    const char *name =
-        strcmp(call->site.call, "ascendrt_launch") == 0 ? "ascendrtLaunchKernel" : call->site.call;
-    for (rule *each = active.rules; natural_failure && each < active.rules + active.count; each++) {
+    const char *name = natural_failure ? art_public_name(call) : NULL;
+    for (rule *each = active.rules; name && each < active.rules + active.count; each++) {
         if (strcmp(each->name, name) != 0) continue;
         each->calls++;
         if (call->status || each->calls < each->nth ||

@@ -13,6 +13,13 @@ void art_observe(const art_observer *observer)
     art_observers[index] = observer;
 }
 
+const char *art_public_name(const art_call *call)
+{
+    const char *name = call->site.call;
+    if (strncmp(name, "ascendrt_", strlen("ascendrt_")) != 0) return name;
+    return strcmp(name, "ascendrt_launch") == 0 ? "ascendrtLaunchKernel" : NULL;
+}
+
 void art_observers_start(art_text *error)
 {
     art_observe(art_checker_start(error));
@@ -30,7 +37,7 @@ static void conclude(void)
 
 void art_observers_stop(art_ending ending)
 {
-    art_timeline_stop(ending);
+    if (ending == ART_ENDING_FORK) art_timeline_after_fork();
     if (ending == ART_ENDING_EXIT) {
         conclude();
         return;

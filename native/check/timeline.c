@@ -1,4 +1,5 @@
-/* The timeline, in Chrome's trace format. The file is whole JSON after every write. */
+/* The timeline, in Chrome's trace format. Each call and task is written as it ends, and leaves the
+ * file whole JSON, so a program that crashes or is killed keeps its trace. */
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,14 +8,13 @@
 #include <unistd.h>
 
 #include "check/observers.h"
-#include "os/process.h"
+#include "os/thread.h"
 #include "runtime/memory.h"
 #include "runtime/settings.h"
 #include "runtime/state.h"
 #include "runtime/stream.h"
 
-enum { WRITE_FROM = 64 << 10, FIRST_STREAM_TRACK = 1 << 30 };
-#define WRITE_INTERVAL (20 * ART_MILLISECOND)
+enum { FIRST_STREAM_TRACK = 1 << 30 };
 
 static const char ending[] = "\n]}\n";
 
@@ -22,7 +22,8 @@ static struct {
     art_text path, pending;
     int descriptor; /* 0 until the first write, and negative if that failed */
     int pid;
-    uint64_t written_at, arrows, generation;
+    off_t length; /* of the file, without its ending */
+    uint64_t arrows, generation;
     bool stream_named[ART_MAX_DEVICES][ART_MAX_STREAMS];
 } trace;
 
@@ -46,25 +47,35 @@ static int create_file(void)
     return descriptor;
 }
 
+static bool write_at_end(const char *text, size_t length)
+{
+    return pwrite(trace.descriptor, text, length, trace.length) == (ssize_t)length;
+}
+
+/* `events` has the ending. If the disk is full they are lost, and the file ends as it did. */
+static void append(const char *events, size_t length)
+{
+    if (write_at_end(events, length))
+        trace.length += (off_t)(length - strlen(ending));
+    else if (ftruncate(trace.descriptor, trace.length) == 0)
+        write_at_end(ending, strlen(ending));
+}
+
 static void write_pending(void)
 {
-    if (!trace.pending.length) return;
     if (!trace.descriptor) {
         trace.descriptor = create_file();
         char opening[160];
         snprintf(opening, sizeof opening,
                  "{\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":%d,\"name\":\"process_name\","
-                 "\"args\":{\"name\":\"ascendrt\"}}",
-                 trace.pid);
-        art_write_all(trace.descriptor, opening, strlen(opening));
+                 "\"args\":{\"name\":\"ascendrt\"}}%s",
+                 trace.pid, ending);
+        append(opening, strlen(opening));
     }
     art_text_add(&trace.pending, "%s", ending);
-    const char *events = trace.pending.has_gap ? ending : trace.pending.chars;
-    art_write_all(trace.descriptor, events, strlen(events));
-    lseek(trace.descriptor, -(off_t)strlen(ending), SEEK_CUR);
+    if (!trace.pending.has_gap) append(trace.pending.chars, trace.pending.length);
     trace.pending.length = 0;
     trace.pending.has_gap = false;
-    trace.written_at = art_now();
 }
 
 /* Times are printed as integers, since the program's locale may write a decimal comma. */
@@ -77,7 +88,6 @@ static void add_time(const char *key, uint64_t nanoseconds)
 /* The caller closes the brace. */
 static void open_event(char phase, uint32_t track, const char *name, uint64_t time)
 {
-    if (trace.pending.length >= WRITE_FROM) write_pending();
     art_text_add(&trace.pending, ",\n{\"ph\":\"%c\",\"pid\":%d,\"tid\":%u,\"name\":", phase,
                  trace.pid, track);
     art_text_add_json(&trace.pending, name);
@@ -128,10 +138,11 @@ static void call_began(art_call *call, int natural_failure)
 
 static void call_ended(const art_call *call)
 {
-    /* A process that only asks about its settings should not take the file. */
-    if (!call->began || strcmp(call->site.call, "ascendrt_get_info") == 0) return;
-    add_slice(host_track(), call->site.call, call->began, &call->site, call->status);
-    if (art_now() - trace.written_at > WRITE_INTERVAL) write_pending();
+    /* A process that only reads its settings, as `ascendrt run` does, should not take the file. */
+    const char *name = art_public_name(call);
+    if (!call->began || !name || (!trace.descriptor && strcmp(name, "ascendrtReset") == 0)) return;
+    add_slice(host_track(), name, call->began, &call->site, call->status);
+    write_pending();
 }
 
 static void started(art_task *task)
@@ -158,6 +169,7 @@ static void ended(art_task *task)
     add_slice(track, task->name, task->started_at, &task->site, task->failure);
     if (task->awaits && task->awaits->time && !task->failure)
         add_arrow(task->awaits, track, arrival);
+    write_pending();
 }
 
 static void count_memory(art_block *block)
@@ -168,19 +180,12 @@ static void count_memory(art_block *block)
                  art_device_memory_used(block->device));
 }
 
-static void stream_closed(art_stream *stream)
-{
-    (void)stream;
-    trace.written_at = 0; /* the program may be about to leave through _exit */
-}
-
 static const art_observer timeline = {.call_began = call_began,
                                       .call_ended = call_ended,
                                       .allocated = count_memory,
                                       .freed = count_memory,
                                       .started = started,
-                                      .ended = ended,
-                                      .stream_closed = stream_closed};
+                                      .ended = ended};
 
 static void forget_file(void)
 {
@@ -246,10 +251,7 @@ const art_observer *art_timeline_start(art_text *error)
     return &timeline;
 }
 
-void art_timeline_stop(art_ending how)
+void art_timeline_after_fork(void)
 {
-    if (how == ART_ENDING_FORK)
-        forget_file();
-    else
-        write_pending();
+    forget_file();
 }

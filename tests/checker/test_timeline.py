@@ -69,3 +69,31 @@ def test_a_path_that_cannot_be_written_is_refused(fresh, tmp_path):
     for path in (tmp_path / "missing" / "trace.json", tmp_path):
         assert fresh(TRACE=path) == rt.ACL_ERROR_INVALID_PARAM
         assert "ASCENDRT_TRACE" in rt.aclGetRecentErrMsg()
+
+
+def test_a_killed_program_keeps_its_whole_trace(tmp_path):
+    program = """import os, ascendrt as rt
+rt.aclrtSetDevice(0)
+rt.aclrtMemsetAsync(rt.aclrtMalloc(8, 0)[0], 8, 0, 8, None)
+rt.aclrtSynchronizeDevice()
+os.kill(os.getpid(), 9)"""
+    run(sys.executable, "-c", program, status=-9, ASCENDRT_TRACE=tmp_path / "trace.json")
+    names = [event["name"] for event in events_in(tmp_path / "trace.json", "X")]
+    assert names.count("aclrtMemsetAsync") == 2
+    assert names[-1] == "aclrtSynchronizeDevice"
+
+
+def test_a_trace_that_runs_out_of_room_stays_whole(tmp_path):
+    program = """import resource, ascendrt as rt
+resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+for _ in range(100):
+    rt.aclrtGetDeviceCount()"""
+    run(sys.executable, "-c", program, ASCENDRT_TRACE=tmp_path / "trace.json")
+    assert 20 < len(events_in(tmp_path / "trace.json", "X")) < 100
+
+
+def test_the_launcher_leaves_the_file_to_its_command(tmp_path):
+    command = [sys.executable, "-c", "import ascendrt as rt; rt.aclrtSetDevice(0)"]
+    run(sys.executable, "-m", "ascendrt", "run", *command, ASCENDRT_TRACE="t.json", cwd=tmp_path)
+    (path,) = tmp_path.iterdir()
+    assert [event["name"] for event in events_in(path, "X")] == ["aclrtSetDevice"]
