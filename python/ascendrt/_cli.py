@@ -16,6 +16,7 @@ from ._findings import FOLDER_VARIABLE, read_folder
 from ._home import HOME, info
 
 FINDINGS_STATUS = 86
+_LISTED_ERRORS = 50
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -142,10 +143,12 @@ def _run_checked(command: Sequence[str], environment: dict[str, str]) -> int:
     if errors:
         plural = "s" if len(errors) > 1 else ""
         print(f"ascendrt: the checker found {len(errors)} error{plural}", file=sys.stderr)
-    for finding in errors:
+    for finding in errors[:_LISTED_ERRORS]:
         site = finding.site
         place = f"{site.file}:{site.line}" if site.line else site.file
-        print(f"  {finding.kind}: {site.call} at {place or '?'}", file=sys.stderr)
+        print(f"  {finding.kind}: {site.call or 'host code'} at {place or '?'}", file=sys.stderr)
+    if len(errors) > _LISTED_ERRORS:
+        print(f"  and {len(errors) - _LISTED_ERRORS} more", file=sys.stderr)
     return status or (FINDINGS_STATUS if errors else 0)
 
 

@@ -155,7 +155,8 @@ def _launch(source: Source, name: range, closing: int) -> Iterator[Edit]:
     if closing == name.stop + 2:
         raise source.error(name.stop, f"expected the number of blocks after <<<; {_FORM}")
     kernel = source.spell(name)
-    quoted = kernel.replace("\\", "\\\\").replace('"', '\\"')
+    # GCC's preprocessor spells a letter beyond ASCII as \UXXXXXXXX, which a string understands too.
+    quoted = re.sub(r'"|\\(?!U[0-9A-Fa-f]{8})', r"\\\g<0>", kernel)
     site = f'{{"{quoted}", __builtin_FILE(), __builtin_LINE()}}'
     # Only the compiler can tell whether the name is one function; see ascendc/launch.h.
     address = f"ascendrt_probe_.address({kernel})"

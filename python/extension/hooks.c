@@ -90,6 +90,28 @@ static uint32_t describe_frame(PyFrameObject *frame, char *file, size_t capacity
     return line > 0 ? (uint32_t)line : 0;
 }
 
+static bool is_installed(const char *file)
+{
+    return strstr(file, "/lib/python3") || strstr(file, "/lib64/python3") ||
+           starts_with(file, "<frozen ");
+}
+
+/* The innermost frame of the user's; 0 if there is none. */
+static uint32_t find_site(bool past_libraries, char *file, size_t capacity)
+{
+    uint32_t line = 0;
+    PyObject *frame = Py_XNewRef((PyObject *)PyEval_GetFrame());
+    while (frame && frame != Py_None && !line) {
+        if (is_users_frame(frame)) line = describe_frame((PyFrameObject *)frame, file, capacity);
+        if (line && past_libraries && is_installed(file)) line = 0;
+        PyObject *outer = line ? NULL : PyObject_GetAttrString(frame, "f_back");
+        Py_DECREF(frame);
+        frame = outer;
+    }
+    Py_XDECREF(frame);
+    return line;
+}
+
 /* This may run in a signal handler, in the middle of any C function of the interpreter. It must
  * run no Python code, so the collector is off, and it must leave a pending exception as it is. */
 static uint32_t python_site(const void *caller, char *file, size_t capacity)
@@ -100,15 +122,9 @@ static uint32_t python_site(const void *caller, char *file, size_t capacity)
     PyObject *type, *value, *traceback;
     PyErr_Fetch(&type, &value, &traceback);
 
-    uint32_t line = 0;
-    PyObject *frame = Py_XNewRef((PyObject *)PyEval_GetFrame());
-    while (frame && frame != Py_None && !is_users_frame(frame)) {
-        PyObject *outer = PyObject_GetAttrString(frame, "f_back");
-        Py_DECREF(frame);
-        frame = outer;
-    }
-    if (frame && frame != Py_None) line = describe_frame((PyFrameObject *)frame, file, capacity);
-    Py_XDECREF(frame);
+    /* Memory is mostly touched deep in NumPy, and the mistake is where the program passed it in. */
+    uint32_t line = caller ? 0 : find_site(true, file, capacity);
+    if (!line) line = find_site(false, file, capacity);
 
     PyErr_Restore(type, value, traceback);
     if (collecting) PyGC_Enable();

@@ -86,3 +86,10 @@ def test_an_odd_file_name_stays_text(tmp_path):
 def test_a_wild_pointer_on_the_host_still_crashes():
     program = "import ctypes, ascendrt as rt; rt.aclrtSetDevice(0); rt.aclrtMalloc(8, 0)\n"
     run(sys.executable, "-c", program + "ctypes.string_at(8, 1)", status=-11, ASCENDRT_CHECK=1)
+
+
+def test_the_launchers_summary_is_capped():
+    program = "import ascendrt as rt\n" + "rt.aclrtFree(8)\n" * 60
+    command = [sys.executable, "-m", "ascendrt", "run", "--check", sys.executable, "-c", program]
+    summary = run(*command, status=86).stderr.split("found 60 errors\n")[1].splitlines()
+    assert summary[49:] == ["  bad-free: aclrtFree at <string>:51", "  and 10 more"]
