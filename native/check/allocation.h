@@ -5,7 +5,9 @@
 #include "check/clock.h"
 #include "check/finding.h"
 #include "check/runs.h"
+#include "runtime/device.h"
 #include "runtime/queue.h"
+#include "runtime/state.h"
 
 typedef struct art_allocation {
     art_link link;
@@ -20,8 +22,8 @@ typedef struct art_allocation {
     /* written.c: a bit for each byte. Without the bits, all_written says it for every byte. */
     uint64_t *written;
     bool all_written;
-    bool written_unseen;     /* by the host, or copied from memory that may have been */
-    uint64_t kernels_before; /* how many had been launched when it was allocated */
+    bool written_unseen;     /* it is managed, or copied from memory that may have been */
+    uint64_t writers_before; /* how many unseen ones there had been when it was allocated */
 
     /* order.c: words that streams signal through */
     struct art_word *words;
@@ -37,8 +39,14 @@ static inline art_allocation *art_allocation_of(const art_block *block)
 /* A task's part in a report. */
 static inline art_party art_party_of(const art_task *task, const char *label, const char *argument)
 {
-    return (art_party){label, task->site, argument,
-                       task->stream ? (int)task->stream->id : ART_ON_HOST};
+    const art_stream *stream = task->stream;
+    return (art_party){.label = label,
+                       .site = task->site,
+                       .argument = argument,
+                       .stream = stream ? (int)stream->id : ART_ON_HOST,
+                       .device = stream ? stream->context->device : 0,
+                       .in_kernel =
+                           art_self.block && task->type->role == ART_ROLE_KERNEL && task->started};
 }
 
 #endif

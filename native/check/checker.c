@@ -13,7 +13,6 @@ static art_list allocations;
 
 static void allocated(art_block *block)
 {
-    art_catch_faults(false);
     art_allocation *allocation = calloc(1, sizeof *allocation);
     if (!allocation) return;
     allocation->block = block;
@@ -62,15 +61,14 @@ static void freed(art_block *block)
 
 static art_party party_of_free(const art_block *block)
 {
-    return block && block->state != ART_BLOCK_LIVE
-               ? (art_party){"freed", block->freed_at, NULL, ART_ON_HOST}
-               : (art_party){0};
+    return block && block->state != ART_BLOCK_LIVE ? art_host_party("freed", block->freed_at)
+                                                   : (art_party){0};
 }
 
 static void bad_free(const art_block *block, const char *cause)
 {
     const art_mistake mistake = {
-        ART_BAD_FREE, block, .here = {"free", art_current_call()->site, NULL, ART_ON_HOST},
+        ART_BAD_FREE, block, .here = art_host_party("free", art_current_call()->site),
         .other = party_of_free(block),
         .fix =
             "free each allocation once, by the address that it gave, with the call of its family"};
@@ -134,7 +132,7 @@ static void submitted(art_task *task)
     art_order_submitted(task);
     art_pinned_submitted(task);
     if (task->type->role != ART_ROLE_KERNEL) return;
-    art_note_kernel_launch();
+    art_note_unseen_writer();
     art_kernel_queued(task);
 }
 
@@ -158,6 +156,7 @@ static void check_spans(art_task *task, bool writes)
 
 static void stamped(art_task *task)
 {
+    art_pinned_stamped(task);
     if (task->failure) return; /* it will touch nothing */
     check_spans(task, false);
     check_spans(task, true);
@@ -210,7 +209,7 @@ static void remark(art_remark kind, const art_site *site, const char *what, cons
 {
     const art_mistake mistake = {kind == ART_REMARK_OUT_OF_BOUNDS ? ART_OUT_OF_BOUNDS
                                                                   : ART_HARDWARE_DIFFERS,
-                                 .here = {"call", *site, NULL, ART_ON_HOST}, .fix = fix};
+                                 .here = art_host_party("call", *site), .fix = fix};
     art_report(&mistake, "%s", what);
 }
 
@@ -223,6 +222,7 @@ static void trapped(art_arena *arena, const char *address, const art_site *site,
 static void call_ended(const art_call *call)
 {
     (void)call;
+    if (allocations.first) art_catch_faults(false); /* the program may have set its own handler */
     art_close_device_memory();
 }
 

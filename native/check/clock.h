@@ -6,7 +6,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-enum { ART_HOST_SLOT = 0 };
+/* One more slot stands for what the host does between its calls: the entry N says that all it did
+ * before it submitted task N is over. */
+enum { ART_HOST_SLOT, ART_HOST_CODE_SLOT, ART_FIRST_STREAM_SLOT };
 
 /* NULL is the clock that knows nothing. */
 typedef struct art_clock {

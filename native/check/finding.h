@@ -25,7 +25,22 @@ typedef struct art_party {
     art_site site;
     const char *argument; /* may be NULL */
     int stream;           /* an id, or ART_ON_HOST */
+    int device;           /* the stream's */
+    bool in_kernel;       /* `argument` is an operation of a running kernel */
 } art_party;
+
+static inline art_party art_host_party(const char *label, art_site site)
+{
+    return (art_party){label, site, NULL, ART_ON_HOST, 0, false};
+}
+
+typedef struct art_actor {
+    char name[40];
+} art_actor;
+
+/* "the host" or "stream 1". Each device numbers its own streams, so the name has the device too
+ * unless that and `other_device` are both 0. */
+art_actor art_actor_of(const art_party *party, int other_device);
 
 typedef struct art_mistake {
     art_finding_kind kind;

@@ -1,5 +1,6 @@
 #include "check/host_access.h"
 
+#include "check/written.h"
 #include "os/thread.h"
 #include "os/vm.h"
 #include "runtime/kernel.h"
@@ -38,18 +39,17 @@ void art_close_device_memory(void)
 bool art_device_trapped(art_arena *arena, const char *address, const art_site *site)
 {
     art_append(&opened, &arena->opened);
+    if (site) art_note_unseen_writer();
     if (!site || !art_finding_is_wanted(ART_HOST_ACCESS))
         return art_vm_protect(arena->base, arena->size, true);
 
     const art_block *block = art_block_find(address);
-    art_allocation *allocation = art_allocation_of(block);
-    if (allocation) allocation->written_unseen = true;
     const art_mistake mistake = {
         ART_HOST_ACCESS,
         block,
         (size_t)(address - block->base),
         1,
-        {"access", *site, NULL, ART_ON_HOST},
+        art_host_party("access", *site),
         .cause = "device memory is not in the host's address space, so on hardware this crashes",
         .fix = "move the data with aclrtMemcpy, or allocate it with aclrtMemAllocManaged"};
     art_report(&mistake, "host code dereferenced device memory");

@@ -29,9 +29,9 @@ void art_report_leaked_handle(const art_handle_entry *entry)
 {
     char fix[96];
     snprintf(fix, sizeof fix, "release it with %s", entry->kind->destroyer);
-    art_report(&(art_mistake){ART_LEAK, .here = {"created", entry->created, NULL, ART_ON_HOST},
-                              .fix = fix},
-               "this %s was never destroyed", entry->kind->name);
+    art_report(
+        &(art_mistake){ART_LEAK, .here = art_host_party("created", entry->created), .fix = fix},
+        "this %s was never destroyed", entry->kind->name);
 }
 
 static bool is_waiting(const art_task *task)

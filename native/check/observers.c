@@ -4,6 +4,7 @@
 
 #include "ascendrt.h"
 #include "check/leaks.h"
+#include "check/pinned.h"
 #include "runtime/settings.h"
 
 void art_observe(const art_observer *observer)
@@ -31,6 +32,7 @@ void art_observers_start(art_text *error)
 static void conclude(void)
 {
     if (!art_settings.checking) return;
+    art_pinned_conclude();
     art_report_all_leaks();
     art_findings_print_repeats();
 }

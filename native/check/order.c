@@ -104,6 +104,14 @@ bool art_host_knows(const art_stamp *stamp)
     return art_clocks_incomplete || art_clock_knows(order.host, stamp->slot, stamp->number);
 }
 
+bool art_follows_host_code(const art_task *task, uint64_t newest)
+{
+    const art_clock *before = art_stamp_of(task)->before;
+    for (uint32_t slot = 0; before && slot < before->length; slot++)
+        if (before->known[slot] > newest) return true;
+    return art_clocks_incomplete;
+}
+
 const art_clock *art_order_floor(uint64_t *version)
 {
     const task_note *oldest =
@@ -123,7 +131,7 @@ static bool host_learns(const art_stamp *stamp)
 static stream_note *note_of_stream(art_stream *stream)
 {
     if (stream->note) return stream->note;
-    uint32_t slot = ART_HOST_SLOT + 1;
+    uint32_t slot = ART_FIRST_STREAM_SLOT;
     while (slot < order.slot_capacity && order.slot_taken[slot]) slot++;
     const bool room =
         art_reserve((void *)&order.slot_taken, &order.slot_capacity, slot + 1, sizeof(bool));
@@ -179,10 +187,16 @@ static void note_written_words(const art_task *task, const art_stamp *stamp)
     }
 }
 
+static void learn_all_of_the_host(art_clock **clock)
+{
+    art_clock_join(clock, order.host);
+    art_clock_learn(clock, &(art_stamp){NULL, art_newest_task() + 1, ART_HOST_CODE_SLOT});
+}
+
 /* When the writer of an awaited word is unknown, anything that has begun may have been it. */
 static void learn_all_that_has_begun(art_clock **clock)
 {
-    art_clock_join(clock, order.host);
+    learn_all_of_the_host(clock);
     ART_EACH(link, &order.streams)
     {
         const stream_note *other = (stream_note *)link;
@@ -198,7 +212,7 @@ static void learn_what_was_awaited(stream_note *stream, const art_task *wait)
         const note *setter = wait->awaits->note;
         if (setter && !wait->failure) art_clock_learn(&stream->clock, &setter->stamp);
     } else if (wait->type->role == ART_ROLE_CALLBACK) {
-        art_clock_join(&stream->clock, order.host);
+        learn_all_of_the_host(&stream->clock);
     } else if (!wait->failure) {
         const art_word *word = find_word(wait, false);
         if (word && word->writer.number && word->value == value_of(wait->blocks[0], word))

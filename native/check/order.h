@@ -31,6 +31,10 @@ bool art_position_of(const art_task *task, art_stamp *position);
 
 bool art_host_knows(const art_stamp *stamp);
 
+/* Whether a stamped task follows what the host did while `newest` was the newest task. One that was
+ * queued by then does if the host released it later, through a callback, a notify or a value. */
+bool art_follows_host_code(const art_task *task, uint64_t newest);
+
 /* What happens before every access that is still to be checked. *version changes when that does. */
 const art_clock *art_order_floor(uint64_t *version);
 

@@ -19,17 +19,20 @@ typedef struct watch {
     const char *base;       /* as the program sees it */
     size_t extent;
     art_runs runs;
+    bool undecided;
 
     char *pages; /* of a destination */
     size_t pages_size;
+    bool closed;
+    art_site use;        /* by the host while the copy was undecided... */
+    uint64_t used_after; /* ...and the newest task at that time; 0 if there was none */
 
-    uint64_t callbacks_before;
     size_t pieces, piece_size; /* of a source: bytes of its one run, or else runs */
     uint64_t hashes[];
 } watch;
 
 static art_list watches; /* oldest first */
-static uint64_t callbacks_ended;
+static size_t unended[ART_ROLES];
 
 static art_range piece_range(const watch *source, size_t piece)
 {
@@ -77,16 +80,25 @@ static size_t offset_of(const watch *watched)
     return watched->block ? (size_t)(watched->base - watched->block->base) : 0;
 }
 
-static void compare(const watch *source)
+static bool work_may_be_changing(const watch *source)
+{
+    return art_is_being_written(source->base, source->extent) ||
+           (unended[ART_ROLE_KERNEL] && art_is_mapped(source->base, 1));
+}
+
+/* Returns whether it has reported a change. */
+static bool compare(const watch *source)
 {
     static uint64_t now[MAX_PIECES];
-    if (!source->pieces || !take_hashes(source, now)) return;
+    if (!source->pieces || source->undecided || work_may_be_changing(source) ||
+        !take_hashes(source, now))
+        return false;
     art_range changed = {SIZE_MAX, 0};
     for (size_t piece = 0; piece < source->pieces; piece++)
         if (now[piece] != source->hashes[piece])
             changed = (art_range){art_min(changed.begin, piece_range(source, piece).begin),
                                   piece_range(source, piece).end};
-    if (!changed.end) return;
+    if (!changed.end) return false;
     const art_mistake mistake = {
         ART_PENDING_HOST_BUFFER,
         source->block,
@@ -97,27 +109,61 @@ static void compare(const watch *source)
         .fix = "synchronize the stream, or an event after the copy, before you change or reuse the "
                "buffer"};
     art_report(&mistake, "the host changed the source of a queued copy before waiting for it");
+    return true;
+}
+
+static void report_use(const watch *destination, art_site site)
+{
+    const art_mistake mistake = {
+        ART_PENDING_HOST_BUFFER,
+        destination->block,
+        offset_of(destination),
+        destination->extent,
+        art_host_party("access", site),
+        destination->copy,
+        "a queued copy may not have run yet",
+        "synchronize the stream, or an event after the copy, before you use the buffer"};
+    art_report(&mistake, "the host used the destination of a queued copy before waiting for it");
+}
+
+static void close_pages(watch *destination)
+{
+    if (destination->pages_size && !destination->closed)
+        destination->closed = art_vm_protect(destination->pages, destination->pages_size, false);
+}
+
+/* Those that another watch has closed too stay closed. */
+static void open_pages(watch *destination)
+{
+    if (!destination->closed) return;
+    destination->closed = false;
+    const char *begin = destination->pages;
+    const char *end = begin + destination->pages_size;
+    ART_EACH(link, &watches)
+    {
+        const watch *other = ART_OWNER(link, watch, link);
+        if (other->closed && other->pages <= begin && end <= other->pages + other->pages_size)
+            return;
+    }
+    art_vm_protect(destination->pages, destination->pages_size, true);
+    ART_EACH(link, &watches)
+    {
+        const watch *other = ART_OWNER(link, watch, link);
+        if (other->closed && other->pages < end && begin < other->pages + other->pages_size)
+            art_vm_protect(other->pages, other->pages_size, false);
+    }
 }
 
 static void end_watch(watch *ended)
 {
     art_unlink(&ended->link);
-    if (ended->pages_size) {
-        art_vm_protect(ended->pages, ended->pages_size, true);
-        ART_EACH(link, &watches)
-        {
-            const watch *other = ART_OWNER(link, watch, link);
-            if (other->pages < ended->pages + ended->pages_size &&
-                ended->pages < other->pages + other->pages_size)
-                art_vm_protect(other->pages, other->pages_size, false);
-        }
-    }
+    open_pages(ended);
     free(ended);
 }
 
 /* Only pages with nothing else of the block in them: the host may use the rest, in system calls
  * too. */
-static void protect(watch *destination)
+static void choose_pages(watch *destination)
 {
     const size_t page = art_page_size();
     const size_t offset = offset_of(destination);
@@ -125,24 +171,23 @@ static void protect(watch *destination)
     const size_t end = offset + destination->extent >= destination->block->size
                            ? art_round_up(destination->block->size, page)
                            : (offset + destination->extent) / page * page;
-    if (begin >= end || !art_vm_protect(destination->block->base + begin, end - begin, false))
-        return;
+    if (begin >= end) return;
     destination->pages = destination->block->base + begin;
     destination->pages_size = end - begin;
 }
 
 static void end_superseded(const watch *latest)
 {
-    for (art_link *link = watches.last; link; link = link->previous) {
+    for (art_link *link = watches.last; link && !latest->undecided; link = link->previous) {
         watch *old = ART_OWNER(link, watch, link);
-        if (old->base != latest->base || old->extent != latest->extent ||
+        if (old == latest || old->base != latest->base || old->extent != latest->extent ||
             old->position.slot != latest->position.slot || !old->pieces != !latest->pieces)
             continue;
-        if (old->callbacks_before == callbacks_ended) compare(old);
+        compare(old);
         end_watch(old);
         return;
     }
-    if (watches.length >= MAX_WATCHES) end_watch(ART_OWNER(watches.first, watch, link));
+    if (watches.length > MAX_WATCHES) end_watch(ART_OWNER(watches.first, watch, link));
 }
 
 static void start_watch(const art_task *task, size_t index, const art_stamp *position)
@@ -162,15 +207,17 @@ static void start_watch(const art_task *task, size_t index, const art_stamp *pos
                     .base = span->base,
                     .extent = span->extent,
                     .runs = runs,
-                    .callbacks_before = callbacks_ended,
+                    .undecided = !art_stamp_of(task),
                     .pieces = pieces,
                     .piece_size = piece_size};
-    end_superseded(made);
-    if (!source) protect(made);
-    if (source ? take_hashes(made, made->hashes) : made->pages_size)
-        art_append(&watches, &made->link);
-    else
+    if (!source) choose_pages(made);
+    if (source ? !take_hashes(made, made->hashes) : !made->pages_size) {
         free(made);
+        return;
+    }
+    if (!made->undecided || !unended[ART_ROLE_CALLBACK]) close_pages(made);
+    art_append(&watches, &made->link);
+    end_superseded(made);
 }
 
 static bool is_pinned(const art_task *task, size_t index)
@@ -179,55 +226,78 @@ static bool is_pinned(const art_task *task, size_t index)
     return span->extent && !span->list_runs && art_classify(span->base) == ART_PINNED;
 }
 
+/* A change that a task makes is not the host's; whether it is ordered is for races.c to say. So a
+ * source that the task writes is compared for the last time as the task is submitted. */
+static void end_sources_written_by(const art_task *task, bool only_if_changed)
+{
+    for (size_t i = 0; watches.first && i < task->span_count; i++) {
+        const art_span *span = &task->spans[i];
+        const char *begin = span->base;
+        if (!(span->access & ART_WRITE) || !span->extent || art_classify(begin) != ART_PINNED)
+            continue;
+        ART_EACH(link, &watches)
+        {
+            watch *source = ART_OWNER(link, watch, link);
+            if (source->pieces && source->base < begin + span->extent &&
+                begin < source->base + source->extent && (!only_if_changed || compare(source)))
+                end_watch(source);
+        }
+    }
+}
+
+/* A callback may give a system call what a copy behind it will overwrite. */
+static void open_undecided_destinations(void)
+{
+    ART_EACH(link, &watches)
+    {
+        watch *each = ART_OWNER(link, watch, link);
+        if (each->undecided) open_pages(each);
+    }
+}
+
 void art_pinned_submitted(const art_task *task)
 {
+    const art_role role = task->type->role;
+    if (!task->failure) end_sources_written_by(task, true);
+    if (!unended[role]++ && role == ART_ROLE_CALLBACK) open_undecided_destinations();
     art_stamp position;
-    if (!task->stream || task->failure || task->type->role != ART_ROLE_LIBRARY ||
+    if (!task->stream || task->failure || role != ART_ROLE_LIBRARY ||
         !art_finding_is_wanted(ART_PENDING_HOST_BUFFER) || !art_position_of(task, &position))
         return;
     for (size_t i = 0; i < task->span_count; i++)
         if (is_pinned(task, i)) start_watch(task, i, &position);
 }
 
-/* A change that a task makes is not the host's; whether it is ordered is for races.c to say. */
-static void excuse_sources(const art_span *written)
+static void decide(watch *watched, const art_task *task)
 {
-    const char *begin = written->base;
-    ART_EACH(link, &watches)
-    {
-        watch *source = ART_OWNER(link, watch, link);
-        if (source->pieces && source->base < begin + written->extent &&
-            begin < source->base + source->extent)
-            end_watch(source);
+    watched->undecided = false;
+    if (watched->pieces) {
+        if (art_follows_host_code(task, task->number)) take_hashes(watched, watched->hashes);
+    } else if (watched->used_after && !art_follows_host_code(task, watched->used_after)) {
+        report_use(watched, watched->use);
+    } else {
+        close_pages(watched);
     }
 }
 
-static void excuse_writes(const art_task *task)
+void art_pinned_stamped(const art_task *task)
 {
-    for (size_t i = 0; watches.first && i < task->span_count; i++)
-        if (task->spans[i].access & ART_WRITE && task->spans[i].extent &&
-            art_classify(task->spans[i].base) == ART_PINNED)
-            excuse_sources(&task->spans[i]);
+    for (art_link *link = task->span_count ? watches.last : NULL; link; link = link->previous) {
+        watch *each = ART_OWNER(link, watch, link);
+        if (each->position.number < task->number) break;
+        if (each->position.number == task->number) decide(each, task);
+    }
 }
 
 void art_pinned_started(const art_task *task)
 {
-    excuse_writes(task);
-    ART_EACH(link, &watches)
-    {
-        watch *source = ART_OWNER(link, watch, link);
-        if (source->position.number > task->number) break;
-        /* A callback ahead of the copy may fill its source. */
-        if (source->position.number == task->number && source->pieces &&
-            source->callbacks_before != callbacks_ended)
-            take_hashes(source, source->hashes);
-    }
+    end_sources_written_by(task, false);
 }
 
 void art_pinned_ended(const art_task *task)
 {
-    excuse_writes(task);
-    callbacks_ended += task->type->role == ART_ROLE_CALLBACK;
+    if (task->started) end_sources_written_by(task, false);
+    unended[task->type->role] -= unended[task->type->role] > 0; /* it may be older than a reset */
     /* A kernel may write mapped memory through any pointer, and a dropped copy reads nothing. */
     if (task->started && task->type->role != ART_ROLE_KERNEL) return;
     ART_EACH(link, &watches)
@@ -250,8 +320,17 @@ void art_pinned_host_learnt(void)
     }
 }
 
+void art_pinned_conclude(void)
+{
+    ART_EACH(link, &watches)
+    {
+        if (compare(ART_OWNER(link, watch, link))) end_watch(ART_OWNER(link, watch, link));
+    }
+}
+
 void art_pinned_forget(const art_block *block)
 {
+    if (!block) memset(unended, 0, sizeof unended);
     ART_EACH(link, &watches)
     {
         if (!block || ART_OWNER(link, watch, link)->block == block)
@@ -264,21 +343,16 @@ bool art_pinned_trapped(const char *address, const art_site *site)
     ART_EACH(link, &watches)
     {
         watch *destination = ART_OWNER(link, watch, link);
-        if ((uintptr_t)address - (uintptr_t)destination->pages >= destination->pages_size) continue;
-        const art_mistake mistake = {
-            ART_PENDING_HOST_BUFFER,
-            destination->block,
-            offset_of(destination),
-            destination->extent,
-            {"access", site ? *site : (art_site){0}, NULL, ART_ON_HOST},
-            destination->copy,
-            "a queued copy may not have run yet",
-            "synchronize the stream, or an event after the copy, before you use the buffer"};
-        /* A callback that holds its stream may use what a copy behind it will overwrite. */
-        if (site && !art_self.holding)
-            art_report(&mistake,
-                       "the host used the destination of a queued copy before waiting for it");
-        end_watch(destination);
+        if (!destination->closed ||
+            (uintptr_t)address - (uintptr_t)destination->pages >= destination->pages_size)
+            continue;
+        if (site && destination->undecided) {
+            destination->use = *site;
+            destination->used_after = art_newest_task();
+        } else if (site) {
+            report_use(destination, *site);
+        }
+        open_pages(destination);
         return true;
     }
     /* Another thread has ended the watch since the fault. */

@@ -4,6 +4,7 @@
 
 #include "check/order.h"
 #include "os/array.h"
+#include "runtime/kernel.h"
 
 enum {
     MAX_ACCESSES = 4096, /* of one allocation; beyond it the oldest are forgotten */
@@ -14,6 +15,7 @@ typedef struct art_access {
     art_stamp stamp;
     art_party party;
     unsigned access;
+    uint32_t block; /* of a kernel */
     art_range bounds;
     art_run_list runs; /* empty if the bounds say it all */
 } art_access;
@@ -66,33 +68,23 @@ static art_range overlap(const art_access *a, const art_access *b)
     return (art_range){0, 0};
 }
 
-static void name_actor(char *name, size_t capacity, int stream)
-{
-    if (stream == ART_ON_HOST)
-        snprintf(name, capacity, "the host");
-    else
-        snprintf(name, capacity, "stream %d", stream);
-}
-
 static void report_race(const art_block *block, const art_access *first, const art_access *second,
                         art_range bytes)
 {
-    char earlier[24];
-    char later[24];
+    const art_actor earlier = art_actor_of(&first->party, second->party.device);
+    const art_actor later = art_actor_of(&second->party, first->party.device);
     char fix[256];
-    name_actor(earlier, sizeof earlier, first->party.stream);
-    name_actor(later, sizeof later, second->party.stream);
     const bool with_host =
         first->party.stream == ART_ON_HOST || second->party.stream == ART_ON_HOST;
     if (second->party.stream == ART_ON_HOST)
         snprintf(fix, sizeof fix,
                  "call aclrtSynchronizeStream on %s first; %s does not wait for queued work",
-                 earlier, second->party.site.call);
+                 earlier.name, second->party.site.call);
     else
         snprintf(fix, sizeof fix,
                  "after the %s, call aclrtRecordEvent on %s; before the\n          %s, call "
                  "aclrtStreamWaitEvent on %s",
-                 first->party.label, earlier, second->party.label, later);
+                 first->party.label, earlier.name, second->party.label, later.name);
     const art_mistake mistake = {with_host && block->arena->kind == ART_PINNED_MEMORY
                                      ? ART_PENDING_HOST_BUFFER
                                      : ART_STREAM_RACE,
@@ -103,8 +95,8 @@ static void report_race(const art_block *block, const art_access *first, const a
                                  first->party,
                                  "no event or synchronization orders these two calls",
                                  fix};
-    art_report(&mistake, "%s may %s bytes before %s has %s them", later, second->party.label,
-               earlier, first->access & ART_WRITE ? "written" : "read");
+    art_report(&mistake, "%s may %s bytes before %s has %s them", later.name, second->party.label,
+               earlier.name, first->access & ART_WRITE ? "written" : "read");
 }
 
 static void find_races(const art_allocation *allocation, const art_access *access)
@@ -117,6 +109,7 @@ static void find_races(const art_allocation *allocation, const art_access *acces
         if (other->bounds.begin >= access->bounds.end || access->bounds.begin >= other->bounds.end)
             continue;
         if (!((other->access | access->access) & ART_WRITE) || other->access & ART_SIGNAL ||
+            other->access & access->access & ART_ATOMIC ||
             art_stamps_ordered(&other->stamp, &access->stamp))
             continue;
         const art_range common = overlap(other, access);
@@ -143,12 +136,36 @@ static bool supersedes(const art_access *access, const art_access *old)
            old->access == access->access && same_bytes(old, access);
 }
 
+static bool same_operation(const art_access *a, const art_access *b)
+{
+    return a->stamp.number == b->stamp.number && a->access == b->access &&
+           a->party.argument == b->party.argument;
+}
+
 static bool adjoins(const art_access *access, const art_access *old)
 {
-    return old->stamp.number == access->stamp.number && old->access == access->access &&
-           old->party.argument == access->party.argument && !old->runs.count &&
-           !access->runs.count && old->bounds.begin <= access->bounds.end &&
-           access->bounds.begin <= old->bounds.end;
+    return same_operation(access, old) && !old->runs.count && !access->runs.count &&
+           old->bounds.begin <= access->bounds.end && access->bounds.begin <= old->bounds.end;
+}
+
+/* Makes one access of a block's loop over every Nth element or tile. */
+static bool extend_stride(art_access *old, const art_access *access)
+{
+    if (!same_operation(access, old) || old->block != access->block || access->runs.count ||
+        old->runs.count > 1 || access->bounds.begin <= old->bounds.end)
+        return false;
+    const art_runs next = runs_at(access, 0);
+    art_runs runs = runs_at(old, 0);
+    if (runs.count == 1) runs.stride = next.offset - runs.offset;
+    if (next.bytes != runs.bytes || next.offset != runs.offset + runs.count * runs.stride)
+        return false;
+    if (!old->runs.items) old->runs.items = malloc(sizeof runs);
+    if (!old->runs.items) return false;
+    runs.count++;
+    old->runs.items[0] = runs;
+    old->runs.count = 1;
+    old->bounds.end = access->bounds.end;
+    return true;
 }
 
 static void remember(art_allocation *allocation, art_access *access)
@@ -156,6 +173,10 @@ static void remember(art_allocation *allocation, art_access *access)
     const size_t count = allocation->access_count;
     for (size_t i = count; i-- > count - art_min(count, RECENT);) {
         art_access *old = &allocation->accesses[i];
+        if (extend_stride(old, access)) {
+            release(access);
+            return;
+        }
         if (adjoins(access, old))
             access->bounds = (art_range){art_min(old->bounds.begin, access->bounds.begin),
                                          art_max(old->bounds.end, access->bounds.end)};
@@ -207,7 +228,9 @@ void art_check_access(art_allocation *allocation, const art_task *task, const ch
 void art_check_kernel_access(art_allocation *allocation, const art_task *task,
                              const char *operation, unsigned access, art_runs runs)
 {
-    art_access made = {.access = access & ART_UPDATE, .bounds = art_runs_bounds(runs)};
+    art_access made = {.access = access == ART_UPDATE ? access | ART_ATOMIC : access,
+                       .block = art_self.block->index,
+                       .bounds = art_runs_bounds(runs)};
     if (runs.count > 1) {
         made.runs = (art_run_list){malloc(sizeof runs), 1, 1};
         if (!made.runs.items) return;
@@ -219,13 +242,13 @@ void art_check_kernel_access(art_allocation *allocation, const art_task *task,
 void art_report_early_free(const art_block *block, art_party use, art_range bytes)
 {
     char fix[128];
-    snprintf(fix, sizeof fix, "call aclrtSynchronizeStream on stream %d before the free",
-             use.stream);
+    snprintf(fix, sizeof fix, "call aclrtSynchronizeStream on %s before the free",
+             art_actor_of(&use, 0).name);
     const art_mistake mistake = {ART_USE_AFTER_FREE,
                                  block,
                                  bytes.begin,
                                  bytes.end - bytes.begin,
-                                 {"free", block->freed_at, NULL, ART_ON_HOST},
+                                 art_host_party("free", block->freed_at),
                                  use,
                                  "a free does not wait for queued work",
                                  fix};

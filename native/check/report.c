@@ -1,39 +1,18 @@
 #include "check/report.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
-#include "os/array.h"
 #include "os/symbols.h"
 
 static const char no_memory[] =
     "ascendrt: a finding was made, but no memory was left to describe it\n";
 
-/* Locating an address starts a process, so the answers are kept. */
-static struct located {
-    const void *address;
-    const char *file;
-    uint32_t line;
-} *known;
-static size_t known_count, known_capacity;
-
-static struct located locate(const void *address)
-{
-    for (size_t i = 0; i < known_count; i++)
-        if (known[i].address == address) return known[i];
-    art_text file = {0};
-    const uint32_t line = art_locate(address, &file);
-    const struct located found = {address, art_intern(art_text_chars(&file)), line};
-    art_text_free(&file);
-    if (art_reserve((void *)&known, &known_capacity, known_count + 1, sizeof *known))
-        known[known_count++] = found;
-    return found;
-}
-
 static ascendrtSite resolve(const art_site *site)
 {
     const char *call = site->call ? site->call : "";
     if (site->file) return (ascendrtSite){call, site->file, site->line};
-    const struct located found = locate(site->address);
+    const art_place found = art_locate(site->address);
     return (ascendrtSite){call, found.file, found.line};
 }
 
@@ -43,13 +22,28 @@ void art_add_site(art_text *text, const ascendrtSite *site)
     if (site->line) art_text_add(text, ":%u", site->line);
 }
 
-static void add_party(art_text *text, const art_party *party, const ascendrtSite *site)
+art_actor art_actor_of(const art_party *party, int other_device)
+{
+    art_actor actor = {"the host"};
+    if (party->stream == ART_ON_HOST) return actor;
+    if (party->device || other_device)
+        snprintf(actor.name, sizeof actor.name, "stream %d of device %d", party->stream,
+                 party->device);
+    else
+        snprintf(actor.name, sizeof actor.name, "stream %d", party->stream);
+    return actor;
+}
+
+static void add_party(art_text *text, const art_party *party, const ascendrtSite *site,
+                      int other_device)
 {
     if (!party->label) return;
     art_text_add(text, "  %-7s ", party->label);
-    if (party->stream != ART_ON_HOST) art_text_add(text, "stream %d, ", party->stream);
+    if (party->stream != ART_ON_HOST)
+        art_text_add(text, "%s, ", art_actor_of(party, other_device).name);
     art_text_add(text, "%s", *site->call ? site->call : "host code");
-    if (party->argument) art_text_add(text, ", argument %s,", party->argument);
+    if (party->argument)
+        art_text_add(text, ", %s %s,", party->in_kernel ? "in" : "argument", party->argument);
     art_text_add(text, " at ");
     art_add_site(text, site);
     art_text_add(text, "\n");
@@ -88,8 +82,8 @@ void art_finding_describe(const art_mistake *mistake, const char *headline,
     art_text_add(&text, "ascendrt: %s: %s%s\n", finding->kind,
                  finding->isError ? "" : "warning: ", headline);
     if (mistake->block) add_memory(&text, mistake, &finding->allocated);
-    add_party(&text, &mistake->other, &finding->other);
-    add_party(&text, &mistake->here, &finding->site);
+    add_party(&text, &mistake->other, &finding->other, mistake->here.device);
+    add_party(&text, &mistake->here, &finding->site, mistake->other.device);
     if (mistake->cause) art_text_add(&text, "  cause   %s\n", mistake->cause);
     if (mistake->fix) art_text_add(&text, "  fix     %s\n", mistake->fix);
     finding->report = text.chars ? text.chars : no_memory;

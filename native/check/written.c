@@ -5,29 +5,29 @@
 
 /* A NaN as binary16, bfloat16, binary32 and binary64, and unlike any integer that programs use. */
 #define POISON UINT32_C(0x7FF5FFA5)
-enum { MAX_POISONED = 64 << 20 }; /* of one allocation, since poison makes the system back it */
 
-static uint64_t kernels_launched;
+static uint64_t unseen_writers;
 
-void art_note_kernel_launch(void)
+void art_note_unseen_writer(void)
 {
-    kernels_launched++;
+    unseen_writers++;
 }
 
 void art_poison(art_allocation *allocation)
 {
     const art_block *block = allocation->block;
-    allocation->kernels_before = kernels_launched;
+    allocation->writers_before = unseen_writers;
     allocation->all_written = block->internal || block->arena->kind == ART_PINNED_MEMORY;
     allocation->written_unseen = block->arena->kind == ART_MANAGED_MEMORY;
     uint32_t *words = (uint32_t *)art_block_view(block, block->base);
-    const size_t count = block->internal ? 0 : art_min(block->padded, MAX_POISONED) / sizeof *words;
+    const size_t count =
+        block->internal ? 0 : art_min(block->padded, ART_POISONED_BYTES) / sizeof *words;
     for (size_t i = 0; i < count; i++) words[i] = POISON;
 }
 
 static bool may_be_written_unseen(const art_allocation *allocation)
 {
-    return allocation->written_unseen || allocation->kernels_before != kernels_launched ||
+    return allocation->written_unseen || allocation->writers_before != unseen_writers ||
            art_clocks_incomplete;
 }
 

@@ -8,7 +8,9 @@
 #include "check/allocation.h"
 
 void art_poison(art_allocation *allocation);
-void art_note_kernel_launch(void);
+
+/* A kernel was launched, or the host was let into device memory. */
+void art_note_unseen_writer(void);
 
 /* As a task is stamped: first the reads of all its spans, and then the writes. */
 void art_check_read(art_allocation *allocation, art_task *task, size_t span_index,

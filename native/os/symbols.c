@@ -13,7 +13,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "os/array.h"
 #include "os/size.h"
+#include "os/text.h"
 
 /* Fills `output` with what the command prints. No shell is involved. */
 static void capture(char *const *command, char *output, size_t capacity)
@@ -42,47 +44,68 @@ static void capture(char *const *command, char *output, size_t capacity)
     while (started && waitpid(child, NULL, 0) < 0 && errno == EINTR) continue;
 }
 
+static bool is_system_header(const char *path)
+{
+    return strstr(path, "/usr/include/") || strstr(path, "/include/c++/") ||
+           strstr(path, "/cann_ops_");
+}
+
 /* The innermost inlined frame that is not in a system header or one of ours. */
-static uint32_t pick_frame(char *frames, art_text *file)
+static void pick_frame(char *frames, art_place *place)
 {
     char *rest;
     for (char *frame = strtok_r(frames, "\n", &rest); frame; frame = strtok_r(NULL, "\n", &rest)) {
         char *colon = strrchr(frame, ':');
         const unsigned long line = colon ? strtoul(colon + 1, NULL, 10) : 0;
-        if (!line || *frame == '?' || strncmp(frame, "/usr/include/", 13) == 0 ||
-            strstr(frame, "/cann_ops_"))
-            continue;
-        art_text_add(file, "%.*s", (int)(colon - frame), frame);
-        return (uint32_t)line;
+        if (!line || *frame == '?') continue;
+        *colon = '\0';
+        place->in_system_header = is_system_header(frame);
+        if (place->in_system_header) continue;
+        place->file = art_intern(frame);
+        place->line = (uint32_t)line;
+        return;
     }
-    return 0;
 }
 
-uint32_t art_locate(const void *address, art_text *file)
+static art_place ask_addr2line(const void *address)
 {
+    /* Static, since a signal handler may have little stack. */
+    static char output[8192];
+    art_place place = {address, "", 0, false};
     Dl_info info;
     struct link_map *module;
-    if (!address || !dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP)) return 0;
+    if (!address || !dladdr1(address, &info, (void **)&module, RTLD_DL_LINKMAP)) return place;
     char own[64];
     char offset[32];
-    char frames[8192];
     snprintf(own, sizeof own, "/proc/%d/exe", (int)getpid());
     snprintf(offset, sizeof offset, "%#zx", (size_t)((uintptr_t)address - 1 - module->l_addr));
-    capture(
-        (char *[]){"addr2line", "-i", "-e", *module->l_name ? module->l_name : own, offset, NULL},
-        frames, sizeof frames);
-    const uint32_t line = pick_frame(frames, file);
-    if (line) return line;
+    char *binary = *module->l_name ? module->l_name : own;
+    capture((char *[]){"addr2line", "-i", "-e", binary, offset, NULL}, output, sizeof output);
+    pick_frame(output, &place);
+    if (place.line) return place;
 
-    capture(
-        (char *[]){"addr2line", "-fC", "-e", *module->l_name ? module->l_name : own, offset, NULL},
-        frames, sizeof frames);
-    frames[strcspn(frames, "\n")] = '\0';
-    const char *symbol = *frames && *frames != '?' ? frames : info.dli_sname;
+    capture((char *[]){"addr2line", "-fC", "-e", binary, offset, NULL}, output, sizeof output);
+    output[strcspn(output, "\n")] = '\0';
+    const char *symbol = *output && *output != '?' ? output : info.dli_sname;
     const char *name = strrchr(info.dli_fname, '/');
-    art_text_add(file, "%s%s(%s+%s)", symbol ? symbol : "", symbol ? " " : "",
+    art_text text = {0};
+    art_text_add(&text, "%s%s(%s+%s)", symbol ? symbol : "", symbol ? " " : "",
                  name ? name + 1 : info.dli_fname, offset);
-    return 0;
+    place.file = art_intern(art_text_chars(&text));
+    art_text_free(&text);
+    return place;
+}
+
+/* Asking starts a process, so the answers are kept. */
+art_place art_locate(const void *address)
+{
+    static art_place *known;
+    static size_t count, capacity;
+    for (size_t i = 0; i < count; i++)
+        if (known[i].address == address) return known[i];
+    const art_place found = ask_addr2line(address);
+    if (art_reserve((void *)&known, &capacity, count + 1, sizeof *known)) known[count++] = found;
+    return found;
 }
 
 static bool in_system_library(const void *address)
@@ -96,12 +119,19 @@ static bool in_system_library(const void *address)
     return false;
 }
 
+static bool is_programs(const void *address)
+{
+    return !in_system_library(address) && !art_locate(address).in_system_header;
+}
+
 const void *art_program_frame(const void *instruction)
 {
-    void *frames[32];
-    const int count = in_system_library(instruction) ? backtrace(frames, ART_COUNT(frames)) : 0;
+    const char *next = (const char *)instruction + 1;
+    void *frames[48];
+    const int count = is_programs(next) ? 0 : backtrace(frames, ART_COUNT(frames));
     int i = 0;
     while (i < count && frames[i] != instruction) i++;
-    while (i < count && in_system_library(frames[i])) i++;
-    return i < count ? frames[i] : (const char *)instruction + 1;
+    while (++i < count)
+        if (is_programs(frames[i])) return frames[i];
+    return next;
 }

@@ -116,6 +116,7 @@ static void release(art_task *task)
 }
 
 static const art_task_type callback_task = {ART_ROLE_CALLBACK, post, NULL, release};
+static const art_task_type unblocking_task = {ART_ROLE_ORDERING, post, NULL, release};
 
 bool art_stream_awaits_thread(const art_stream *stream, uint64_t thread)
 {
@@ -191,8 +192,8 @@ static aclError queue(art_stream *stream, mail_kind kind, bool blocks, aclrtCall
 {
     const callback_args args = {malloc(sizeof(letter)), kind, blocks};
     if (!args.letter) return art_fail_no_memory(ACL_ERROR_RT_MEMORY_ALLOCATION);
-    art_task *task =
-        art_task_new(&callback_task, &(art_work){.args = &args, .args_size = sizeof args});
+    art_task *task = art_task_new(blocks ? &callback_task : &unblocking_task,
+                                  &(art_work){.args = &args, .args_size = sizeof args});
     *args.letter = (letter){.function = function, .data = data, .task = blocks ? task : NULL};
     if (!task) free(args.letter);
     return art_enqueue(stream, task);

@@ -352,8 +352,9 @@ aclError aclrtQueryEventWaitStatus(aclrtEvent event, aclrtEventWaitStatus *statu
     ART_TRY(find_for_query(event, status, false, &state));
     art_hurry();
     art_call_worker();
-    *status = state->waits->holders == 1 ? ACL_EVENT_WAIT_STATUS_COMPLETE
-                                         : ACL_EVENT_WAIT_STATUS_NOT_READY;
+    const bool complete = state->waits->holders == 1;
+    if (complete && state->record) look_at(state->record);
+    *status = complete ? ACL_EVENT_WAIT_STATUS_COMPLETE : ACL_EVENT_WAIT_STATUS_NOT_READY;
     return ACL_SUCCESS;
 }
 
@@ -388,8 +389,9 @@ aclError aclrtEventElapsedTime(float *ms, aclrtEvent startEvent, aclrtEvent endE
     ART_TRY(check_recorded("endEvent", end));
     ART_TRY(check_timestamp("startEvent", start));
     ART_TRY(check_timestamp("endEvent", end));
-    *ms = (float)((double)(int64_t)(end->record->time - start->record->time) /
-                  (double)ART_MILLISECOND);
+    uint64_t elapsed = end->record->time - start->record->time;
+    if (start->stream == end->stream) elapsed -= end->record->held_for - start->record->held_for;
+    *ms = (float)((double)(int64_t)elapsed / (double)ART_MILLISECOND);
     return ACL_SUCCESS;
 }
 

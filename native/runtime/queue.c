@@ -79,6 +79,7 @@ void art_task_leave(art_task *task)
     if (task == art_first_task(stream)) {
         art_unlink(&stream->working);
         art_unlink(&stream->alarm.link);
+        stream->held_since = 0;
         /* Behind the streams that it has just woken, so they see a signal before it changes again.
          */
         if (task->link.next)
@@ -116,8 +117,11 @@ static bool drops_work(const art_stream *stream)
 
 static bool hold_back(art_stream *stream, const art_task *task)
 {
-    if (!task->not_before || task->number <= queues.hurried || art_now() >= task->not_before)
-        return false;
+    if (!task->not_before) return false;
+    const uint64_t now = art_now();
+    if (stream->held_since) stream->held_for += now - stream->held_since;
+    stream->held_since = task->number > queues.hurried && now < task->not_before ? now : 0;
+    if (!stream->held_since) return false;
     art_append(&queues.held_back, &stream->place);
     art_alarm_set(&stream->alarm, task->not_before);
     return true;

@@ -12,7 +12,8 @@ struct art_stream {
     art_link place;   /* in the list of what its first task waits for */
     art_link working; /* while its first task is ready to compute, or computing */
     art_list tasks;
-    art_alarm alarm; /* steps it again */
+    art_alarm alarm;               /* steps it again */
+    uint64_t held_since, held_for; /* the delays that the checker gave its tasks, in total */
     aclrtStream handle;
     struct art_context *context;
     uint32_t id, flags, priority;

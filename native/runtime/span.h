@@ -12,6 +12,7 @@ enum {
     ART_COPIED = 8,   /* read only to be moved, run for run, to the task's first span */
     ART_SIGNAL = 16,  /* a word that streams signal through, so its accesses do not race */
     ART_SUSPECT = 32, /* set by the checker: it may read what nothing wrote */
+    ART_ATOMIC = 64,  /* set by the checker: an update that does not race with its like */
 };
 
 /* `count` runs of `bytes`, the first at `offset` from the span's base, one every `stride` bytes. */

@@ -217,6 +217,7 @@ void art_signal_set(art_signal *signal, const art_task *setter)
     signal->time = art_now();
     signal->device = setter->stream->context->device;
     signal->stream = setter->stream->id;
+    signal->held_for = setter->stream->held_for;
     ART_NOTIFY(signal_set, signal, setter);
     art_wake_streams(&signal->parked);
 }

@@ -20,16 +20,18 @@ typedef struct art_signal {
     uint64_t time; /* when it was set */
     int device;    /* and the stream, that set it */
     uint32_t stream;
-    art_list parked; /* streams */
-    void *note;      /* the checker's */
+    uint64_t held_for; /* that stream's, by then */
+    art_list parked;   /* streams */
+    void *note;        /* the checker's */
 } art_signal;
 
 typedef enum art_role {
     ART_ROLE_LIBRARY,
     ART_ROLE_KERNEL,
-    ART_ROLE_CALLBACK,
-    ART_ROLE_ORDERING, /* records, resets and waits */
+    ART_ROLE_CALLBACK, /* one that holds its stream */
+    ART_ROLE_ORDERING, /* records, resets, waits, and callbacks that do not block */
     ART_ROLE_VALUE_WAIT,
+    ART_ROLES,
 } art_role;
 
 typedef struct art_task_type {

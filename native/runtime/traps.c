@@ -12,8 +12,7 @@ static _Atomic bool pages_may_be_protected;
 static bool resolve_by_observers(const art_fault *fault)
 {
     const bool locked = art_self.locked;
-    art_site site = {.call = "",
-                     .address = art_self.block ? NULL : art_program_frame(fault->instruction)};
+    art_site site = {.call = ""};
     if (locked && art_current_call())
         site = art_current_call()->site;
     else if (!locked && art_self.block)
@@ -22,6 +21,8 @@ static bool resolve_by_observers(const art_fault *fault)
         art_lock_and_locate(NULL, &site);
     bool resolved = false;
     art_arena *arena = art_arena_find(fault->address);
+    if (arena && !art_self.block && !site.file && !site.address)
+        site.address = art_program_frame(fault->instruction);
     if (arena) ART_NOTIFY(trapped, arena, fault->address, art_self.block ? NULL : &site, &resolved);
     if (!locked) art_unlock();
     return resolved;

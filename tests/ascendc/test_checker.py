@@ -29,10 +29,14 @@ WRITES = {
 }
 ATOMIC = {"atomic DataCopy": "SetAtomicAdd<int32_t>(); DataCopy(g[16], t, 8);"}
 ACCESSES = READS | WRITES | ATOMIC
+LOOPS = {
+    f"loop from {i}": f"for (int i = {i}; i < 20000; i += 2) g.SetValue(i, 1);" for i in (0, 1)
+}
+BODIES = ACCESSES | LOOPS
 SOURCE = """\
 #include "kernel_operator.h"
 extern "C" uint32_t launch(int which, void *stream, void *x);
-__global__ __aicore__ void touch(int which, __gm__ int32_t *x)
+__global__ __aicore__ void touché(int which, __gm__ int32_t *x)
 {
     using namespace AscendC;
     GlobalTensor<int32_t> g;
@@ -41,8 +45,8 @@ __global__ __aicore__ void touch(int which, __gm__ int32_t *x)
     Duplicate(t, 1, 16);
     BODIES
 }
-uint32_t launch(int which, void *stream, void *x) { return touch<<<1, 0, stream>>>(which, x); }
-""".replace("BODIES", " ".join(f"if (!which--) {{ {body} }}" for body in ACCESSES.values()))
+uint32_t launch(int which, void *stream, void *x) { return touché<<<1, 0, stream>>>(which, x); }
+""".replace("BODIES", " ".join(f"if (!which--) {{ {body} }}" for body in BODIES.values()))
 LAUNCH_LINE = SOURCE.count("\n")
 
 
@@ -55,7 +59,7 @@ def x(device):
 
 def launch(access, x, stream=None):
     library = ctypes.CDLL(compile_source(SOURCE, "-shared", "-fPIC"))
-    assert library.launch(list(ACCESSES).index(access), *map(ctypes.c_void_p, (stream, x))) == 0
+    assert library.launch(list(BODIES).index(access), *map(ctypes.c_void_p, (stream, x))) == 0
 
 
 def streams():
@@ -75,7 +79,7 @@ def test_a_race_with_a_fill_names_the_kernel_and_its_launch(device, x, access, k
     device.synchronize()
     (finding,) = findings.take()
     assert finding.kind == "stream-race"
-    assert "touch" in finding.report
+    assert ", touché, in " in finding.report
     assert f"source.cpp:{LAUNCH_LINE}" in finding.report
 
 
@@ -149,3 +153,21 @@ def test_one_byte_past_the_allocation(device, x, access):
     launch(access, device.upload(np.zeros(67, np.uint8)))
     device.synchronize()
     assert findings.kinds() == ["out-of-bounds"]
+
+
+def test_atomic_copies_do_not_race_with_each_other(device, x):
+    for stream in streams():
+        launch("atomic DataCopy", x, stream)
+    device.synchronize()
+    assert device.download(x, 32, np.int32)[16] == 2
+    assert findings.kinds() == []
+
+
+@pytest.mark.parametrize(("second", "races"), [("loop from 1", False), ("SetValue", True)])
+def test_a_long_strided_loop_is_remembered_exactly(device, second, races):
+    device.restart(CHECK=1)
+    x, (one, other) = device.upload(np.zeros(20000, np.int32)), streams()
+    launch("loop from 0", x, one)
+    launch(second, x, other)
+    device.synchronize()
+    assert [finding.offset for finding in findings.take()] == [64] * races

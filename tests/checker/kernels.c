@@ -1,6 +1,4 @@
-/* Kernels and callbacks that use raw pointers. */
-#include <string.h>
-
+/* A kernel that uses raw pointers. */
 #include "ascendrt.h"
 
 typedef struct nested {
@@ -22,14 +20,4 @@ aclError launch_write_ones(aclrtStream stream, float *to, uint32_t count, int wi
     const ascendrtSpan span = {"to", to, count * sizeof *to, ASCENDRT_ACCESS_WRITE};
     return ascendrtLaunchKernel("write_ones", write_ones, 3, stream, &args, sizeof args, &span,
                                 (size_t)with_span);
-}
-
-static void add_one(void *word)
-{
-    ++*(float *)word;
-}
-
-aclError queue_add_one(aclrtStream stream, float *word)
-{
-    return aclrtLaunchHostFunc(stream, add_one, word);
 }

@@ -1,5 +1,6 @@
 /* Common mistakes, each with its correction: `mistakes NAME [fixed]`.
  * A comment "NAME: site" or "NAME: other" marks the line that the report must name. */
+#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -123,6 +124,13 @@ static void read_after_launch(void)
     if (!fixed) sink = x[0]; /* read_after_launch: site */
 }
 
+static void own_handler(void)
+{
+    signal(SIGSEGV, _Exit);
+    aclrtMemcpy(host, BYTES, x, BYTES, DOWN);
+    sink = fixed ? host[0] : x[0]; /* own_handler: site */
+}
+
 static void double_free(void)
 {
     float *z = zeros(BYTES);
@@ -152,7 +160,7 @@ static const struct {
     CASE(rewritten_source), CASE(early_read),        CASE(missing_event), CASE(early_copy),
     CASE(early_free),       CASE(freed_argument),    CASE(never_written), CASE(sized_in_elements),
     CASE(host_memcpy),      CASE(read_after_launch), CASE(double_free),   CASE(forgotten),
-    CASE(forgotten_event),
+    CASE(forgotten_event),  CASE(own_handler),
 };
 
 int main(int argc, char **argv)

@@ -1,7 +1,8 @@
-"""Bounds, unwritten bytes, frees, pinned buffers and host access, at their edges."""
+"""Bounds, unwritten bytes, frees and host access, at their edges."""
 
 import ctypes
 import random
+import time
 from pathlib import Path
 
 import ascendrt as rt
@@ -10,7 +11,7 @@ import pytest
 from support import findings
 from support.device import ok
 from support.native import load
-from support.scene import ACROSS, BYTES, DOWN, UP, N, Scene, malloc, order, pinned, zeros
+from support.scene import ACROSS, BYTES, UP, N, Scene, floats, malloc, order, pinned, zeros
 
 pytestmark = pytest.mark.mistake
 
@@ -23,10 +24,6 @@ def native(name, *arguments):
 def read(scene, pointer, count=N, step=1):
     ok(rt.aclblasSaxpy(scene.blas_one, count, 1.0, pointer, step, zeros(), 1))
     ok(rt.aclrtSynchronizeStream(scene.one))
-
-
-def floats(pointer, count=N):
-    return np.ctypeslib.as_array((ctypes.c_float * count).from_address(pointer))
 
 
 def test_one_byte_into_the_padding_succeeds_and_is_reported(checked):
@@ -123,53 +120,28 @@ def test_the_host_may_use_managed_memory(checked):
     assert findings.kinds() == []
 
 
-def test_a_changed_source_is_reported_with_its_bytes(checked):
-    s = Scene()
-    ok(rt.aclrtMemcpyAsync(s.x, BYTES, s.pinned, BYTES, UP, s.one))
-    floats(s.pinned)[10:12] = 1
-    checked.synchronize()
-    (finding,) = findings.take()
-    assert (finding.kind, finding.offset, finding.size) == ("pending-host-buffer", 40, 8)
+@pytest.mark.parametrize("level", ["error", "off"])
+def test_what_the_host_writes_counts_as_written(device, level):
+    device.restart(CHECK=f"1,host-access={level}")
+    s, neighbours = Scene(), [malloc(64), malloc(64)]
+    for pointer in neighbours:
+        floats(pointer, 16)[:] = 1
+    for pointer in neighbours:
+        read(s, pointer, 16)
+    assert set(findings.kinds()) == ({"host-access"} if level == "error" else set())
 
 
-def test_refilling_a_source_for_each_copy_is_reported(checked):
-    s = Scene()
-    for value in range(2):
-        floats(s.pinned)[:] = value
-        ok(rt.aclrtMemcpyAsync(s.x, BYTES, s.pinned, BYTES, UP, s.one))
-    checked.synchronize()
-    assert findings.kinds() == ["pending-host-buffer"]
+def test_the_late_start_of_a_kernel_is_not_in_its_elapsed_time(checked):
+    def elapsed():
+        ok(rt.aclrtRecordEvent(start, s.one))
+        native("launch_write_ones", s.one, s.x, N, 0)
+        ok(rt.aclrtRecordEvent(end, s.one))
+        time.sleep(0.06)
+        ok(rt.aclrtSynchronizeEvent(end))
+        return ok(rt.aclrtEventElapsedTime(start, end))
 
-
-def test_a_registered_source_is_watched(checked):
-    s, array = Scene(), np.zeros(N, np.float32)
-    ok(rt.aclrtHostRegisterV2(array, BYTES, rt.ACL_HOST_REG_PINNED))
-    ok(rt.aclrtMemcpyAsync(s.x, BYTES, array, BYTES, UP, s.one))
-    array[0] = 1
-    checked.synchronize()
-    assert findings.kinds() == ["pending-host-buffer"]
-
-
-@pytest.mark.parametrize("half", [64, 1 << 16])
-def test_the_host_may_use_the_other_half_of_a_pinned_buffer(checked, half):
-    s, host, device = Scene(), pinned(2 * half), zeros(half)
-    for to, source, kind in ((device, host, UP), (host, device, DOWN)):
-        ok(rt.aclrtMemcpyAsync(to, half, source, half, kind, s.one))
-        floats(host + half, half // 4)[:] += 1
-        checked.synchronize()
-    assert findings.kinds() == []
-
-
-def test_work_in_stream_order_may_change_a_pinned_buffer(checked):
-    s = Scene()
-    for _ in range(3):
-        ok(rt.aclrtMemcpyAsync(s.pinned, BYTES, s.x, BYTES, DOWN, s.one))
-        native("queue_add_one", s.one, s.pinned)
-        ok(rt.aclrtMemcpyAsync(s.x, BYTES, s.pinned, BYTES, UP, s.one))
-    order(s.one, s.two)
-    ok(rt.aclrtSynchronizeStream(s.two))
-    assert floats(s.pinned)[0] == 3
-    assert findings.kinds() == []
+    s, start, end = Scene(), ok(rt.aclrtCreateEvent()), ok(rt.aclrtCreateEvent())
+    assert any(0 < elapsed() < 45 for _ in range(20))  # with the delay, none is below 50
 
 
 def test_many_allocations_fit(checked):

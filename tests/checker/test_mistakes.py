@@ -27,6 +27,7 @@ KINDS = {
     "sized_in_elements": "out-of-bounds",
     "host_memcpy": "host-access",
     "read_after_launch": "host-access",
+    "own_handler": "host-access",
     "double_free": "bad-free",
     "forgotten": "leak",
     "forgotten_event": "leak",
@@ -60,6 +61,24 @@ def test_corrected_c_program_is_silent(name):
 def test_without_debug_information_a_report_gives_symbol_and_offset():
     done = run(build(SOURCE, "-g0"), "double_free", ASCENDRT_CHECK=1, ASCENDRT_FINDINGS_DIR=None)
     assert re.search(r"aclrtFree at double_free \(mistakes\+0x[0-9a-f]+\)", done.stderr)
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_an_access_inside_the_standard_library_is_reported_at_the_programs_line(level):
+    program = """#include <numeric>
+    #include <vector>
+    #include "acl/acl.h"
+    int main(int count, char **) {
+        int *x;
+        aclrtSetDevice(0);
+        aclrtMalloc((void **)&x, 1024, ACL_MEM_MALLOC_HUGE_FIRST);
+        const std::vector<int> host(x, x + 200 * count);
+        aclrtSynchronizeDevice();
+        const int sum = std::accumulate(x, x + 200 * count, 0);
+        return aclrtFree(x) + (sum == host[9]);
+    }"""
+    done = run(build(program, level, language="cpp"), ASCENDRT_CHECK=1, ASCENDRT_FINDINGS_DIR=None)
+    assert re.findall(r"host code at .*/(.*)", done.stderr) == ["program.cpp:8", "program.cpp:10"]
 
 
 def test_nothing_is_printed_without_the_checker():

@@ -1,6 +1,7 @@
 """Race verdicts, against a model that follows every edge of the happens-before graph."""
 
 import random
+import threading
 
 import ascendrt as rt
 import pytest
@@ -201,3 +202,24 @@ def test_waiting_for_a_later_stream_permits_a_free(checked):
     ok(rt.aclrtSynchronizeStream(s.two))
     ok(rt.aclrtFree(s.x))
     assert findings.kinds() == []
+
+
+def test_streams_of_several_devices_are_told_apart(checked):
+    s = Scene()
+    ok(rt.aclrtMemsetAsync(s.x, BYTES, 0, BYTES, s.one))
+    ok(rt.aclrtSetDevice(1))
+    ok(rt.aclrtMemsetAsync(s.x, BYTES, 0, BYTES, ok(rt.aclrtCreateStream())))
+    (finding,) = findings.take()
+    assert "stream 1 of device 1 may write bytes before stream 1 of device 0" in finding.report
+
+
+def test_a_callback_that_does_not_block_orders_nothing(checked):
+    s = Scene()
+    ok(rt.aclrtSubscribeReport(threading.get_ident(), s.two))
+    ok(rt.aclrtMemsetAsync(s.y, BYTES, 0, BYTES, s.two))  # keeps the callback waiting
+    ok(rt.aclrtLaunchCallback(lambda _: None, None, rt.ACL_CALLBACK_NO_BLOCK, s.two))
+    ok(rt.aclrtMemsetAsync(s.x, BYTES, 0, BYTES, s.one))
+    ok(rt.aclrtMemsetAsync(s.x, BYTES, 0, BYTES, s.two))
+    ok(rt.aclrtSynchronizeStream(s.one))
+    checked.synchronize()
+    assert findings.kinds() == ["stream-race"]

@@ -3,6 +3,7 @@
 import ctypes
 
 import ascendrt as rt
+import numpy as np
 
 from support.device import ok
 
@@ -26,6 +27,10 @@ def pinned(size=BYTES):
     pointer = ok(rt.aclrtMallocHost(size))
     ctypes.memset(pointer, 0, size)
     return pointer
+
+
+def floats(pointer, count=N):
+    return np.ctypeslib.as_array((ctypes.c_float * count).from_address(pointer))
 
 
 def stream_with_blas():

@@ -48,7 +48,8 @@ typedef struct ascendrt_range {
 
 /* Announces an access to global memory: `count` runs of `bytes`, one every `stride` bytes. Fails
  * the kernel if it leaves its allocation. Accesses of this block within the returned range need no
- * announcement; under the checker that range is empty. `operation` must be a string literal. */
+ * announcement; under the checker that range is empty. `operation` must be a string literal.
+ * ASCENDRT_ACCESS_READ_WRITE means an atomic update. */
 ascendrt_range ascendrt_block_access(const char *operation, ascendrtAccess access,
                                      const void *address, size_t bytes, size_t stride,
                                      size_t count);
