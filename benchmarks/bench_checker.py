@@ -44,7 +44,7 @@ def seconds(check: str, count: int, user_kernel: bool) -> float:
 
 def checked(user_kernel: bool) -> Ratio:
     """The checker is on or off for the whole runtime, so the two take turns across restarts."""
-    turns = [[seconds(c, FLOATS, user_kernel) for c in ("1,leak=off", "0")] for _ in range(2)]
+    turns = [[seconds(c, FLOATS, user_kernel) for c in ("1,leak=off", "0")] for _ in range(5)]
     on, off = np.min(turns, axis=0)
     return Ratio(on / off, "the unchecked time", at_most=3, seconds=on)
 
