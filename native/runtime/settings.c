@@ -30,8 +30,10 @@ const char *art_setting(const char *name)
 
 void art_setting_refuse(art_text *error, const char *name, const char *value)
 {
-    art_text_add(error, "%s%s='%.200s' is not valid; it takes ", error->length ? ". " : "", name,
-                 value);
+    /* A script with CRLF line endings leaves a carriage return, which a terminal would hide. */
+    const size_t shown = art_min(strcspn(value, "\r"), 200);
+    art_text_add(error, "%s%s='%.*s%s' is not valid; it takes ", error->length ? ". " : "", name,
+                 (int)shown, value, strchr(value, '\r') ? "\\r" : "");
 }
 
 bool art_parse_number(const char **text, uint64_t *number)

@@ -1,4 +1,4 @@
-"""aclInit's JSON parser against Python's, on valid documents and on damaged ones."""
+"""Damaged configuration files and settings."""
 
 import json
 import random
@@ -17,7 +17,7 @@ def is_json(text):
     return True
 
 
-def test_it_accepts_exactly_what_is_json(fresh, tmp_path):
+def test_init_accepts_exactly_what_python_takes_for_json(fresh, tmp_path):
     path, generator, verdicts = tmp_path / "réglages d'acl.json", random.Random(1), []
     for _ in range(2000):
         text = SEED
@@ -29,3 +29,8 @@ def test_it_accepts_exactly_what_is_json(fresh, tmp_path):
         assert rt.aclInit(path) == (0 if verdicts[-1] else rt.ACL_ERROR_PARSE_FILE), text
         assert rt.ascendrtReset() == 0
     assert 100 < sum(verdicts) < 1900
+
+
+def test_a_carriage_return_in_a_setting_is_shown(fresh):
+    assert fresh(THREADS="2\r") == rt.ACL_ERROR_INVALID_PARAM
+    assert "ASCENDRT_THREADS='2\\r' is not valid" in rt.aclGetRecentErrMsg()
