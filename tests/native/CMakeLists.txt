@@ -62,7 +62,12 @@ add_dependencies(starved ascendrt)
 target_link_libraries(starved PRIVATE test_options ${CMAKE_DL_LIBS})
 target_link_options(starved PRIVATE ${wrapped})
 add_test_program(starvation SOURCES starvation.c LINK harness starved)
-target_compile_definitions(starvation PRIVATE FUZZ_CORPUS="${PROJECT_SOURCE_DIR}/tests/fuzz/corpus")
+add_library(starvation_kernel MODULE starvation_kernel.c)
+target_include_directories(starvation_kernel PRIVATE ${PROJECT_SOURCE_DIR}/native/include)
+add_dependencies(starvation starvation_kernel)
+target_compile_definitions(starvation PRIVATE
+  FUZZ_CORPUS="${PROJECT_SOURCE_DIR}/tests/fuzz/corpus"
+  KERNEL_MODULE="$<TARGET_FILE:starvation_kernel>")
 foreach(observers plain observed)
   foreach(duration once persistent)
     add_test(NAME starvation.${observers}.${duration} COMMAND starvation ${observers} ${duration})

@@ -110,6 +110,8 @@ static void order_streams(void)
     RETRY(aclrtCreateContext(&other, 1));
     OK(aclrtDestroyContext(other));
     OK(aclrtSetCurrentContext(own));
+    RETRY(aclrtCreateEvent(&event));
+    OK(aclrtDestroyEvent(event));
     RETRY(aclrtCreateEventWithFlag(&event, ACL_EVENT_SYNC));
     RETRY(aclrtCreateNotify(&notify, 0));
     RETRY(aclrtMalloc(&word, 8, ACL_MEM_MALLOC_HUGE_FIRST));
@@ -221,6 +223,21 @@ static void solve(void)
     OK(aclrtFree(buffer));
 }
 
+static void launch_from_fat_binary(void)
+{
+    aclrtBinHandle binary;
+    aclrtFuncHandle function;
+    aclrtArgsHandle args;
+    aclrtParamHandle parameter;
+    RETRY(aclrtBinaryLoadFromFile("kernels.o", NULL, &binary));
+    RETRY(aclrtBinaryGetFunction(binary, "store", &function));
+    RETRY(aclrtKernelArgsInit(function, &args));
+    OK(aclrtKernelArgsAppend(args, &matrix, sizeof matrix, &parameter));
+    RETRY(aclrtLaunchKernelWithConfig(function, 1, stream, NULL, args, NULL));
+    OK(aclrtBinaryUnLoad(binary));
+    expect_matrix(5, 0.5F);
+}
+
 static void *allocate_nothing(aclrtAllocator allocator, size_t size)
 {
     (void)size;
@@ -264,12 +281,27 @@ static int run_program(void)
     call_blas();
     call_operators();
     solve();
+    launch_from_fat_binary();
     leak_descriptions();
     CHECK(findings(NULL) == 0);
     OK(aclrtFree(matrix));
     OK(aclrtResetDevice(0));
     RETRY(ascendrtReset());
     return requests_refused() ? 0 : NOTHING_WAS_REFUSED;
+}
+
+/* The module, sealed with its CRC-32 as the compiler driver would. */
+static void write_fat_binary(void)
+{
+    FILE *module = fopen(KERNEL_MODULE, "rb"), *sealed = fopen("kernels.o", "wb");
+    uint32_t crc = UINT32_MAX;
+    CHECK(module && sealed);
+    for (int c; (c = fgetc(module)) != EOF; fputc(c, sealed)) {
+        crc ^= (uint32_t)c;
+        for (int bit = 0; bit < 8; bit++) crc = crc >> 1 ^ (crc & 1 ? 0xEDB88320U : 0);
+    }
+    fprintf(sealed, "ascendrt fatbin %08x", ~crc);
+    CHECK(fclose(module) == 0 && fclose(sealed) == 0);
 }
 
 /* Events may be missing, but no part of one. */
@@ -295,6 +327,7 @@ int main(int argc, char **argv)
     const bool persistent = strcmp(argv[2], "persistent") == 0;
     char directory[] = "starvation-XXXXXX";
     CHECK(mkdtemp(directory) && chdir(directory) == 0);
+    write_fat_binary();
     if (strcmp(argv[1], "observed") == 0) {
         setenv("ASCENDRT_CHECK", "1", 1);
         setenv("ASCENDRT_TRACE", "trace.json", 1);
@@ -315,7 +348,7 @@ int main(int argc, char **argv)
         if (!WIFEXITED(status) || WEXITSTATUS(status) != NOTHING_WAS_REFUSED)
             fail(__FILE__, __LINE__, "refusing request %u gave wait status %#x", nth, status);
         printf("%u requests were refused in turn\n", nth - 1);
-        CHECK(nth > 1 && chdir("..") == 0 && rmdir(directory) == 0);
+        CHECK(nth > 1 && unlink("kernels.o") == 0 && chdir("..") == 0 && rmdir(directory) == 0);
         return 0;
     }
 }
