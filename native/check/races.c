@@ -82,9 +82,9 @@ static void report_race(const art_block *block, const art_access *first, const a
                  earlier.name, second->party.site.call);
     else
         snprintf(fix, sizeof fix,
-                 "after the %s, call aclrtRecordEvent on %s; before the\n          %s, call "
-                 "aclrtStreamWaitEvent on %s",
-                 first->party.label, earlier.name, second->party.label, later.name);
+                 "after the first, call aclrtRecordEvent on %s;\n"
+                 "          before the second, call aclrtStreamWaitEvent on %s",
+                 earlier.name, later.name);
     const art_mistake mistake = {with_host && block->arena->kind == ART_PINNED_MEMORY
                                      ? ART_PENDING_HOST_BUFFER
                                      : ART_STREAM_RACE,
