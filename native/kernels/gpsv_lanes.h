@@ -174,18 +174,14 @@ static void gpsv_store_row(const art_band_block *block, size_t i, const gpsv_kno
         real_store(block->x + i * block->stride + first_lane(v, block->lanes), known[v].x[i % 4]);
 }
 
-static void gpsv_substitute(const art_band_block *block, size_t begin, size_t end, void *carried,
-                            const void *factors)
+REAL_INLINE void gpsv_rows(const art_band_block *block, size_t begin, size_t end, size_t vectors,
+                           gpsv_known *known, const gpsv_factor *factors)
 {
-    const size_t lanes = block->lanes, stride = block->stride, vectors = vector_count(block);
+    const size_t lanes = block->lanes, stride = block->stride;
     const size_t distance = rows_ahead(block, VALUES_AHEAD_UP);
-    gpsv_known *known = carried;
     float unwanted[ART_BAND_MAX_LANES];
-
-    /* Elimination reads two rows ahead, so the first two of a piece wait for the piece above. */
-    for (size_t i = end; i < end + 2 && i < block->m; i++) gpsv_store_row(block, i, known);
-
-    const gpsv_factor *row = (const gpsv_factor *)factors + (end - begin) * vectors;
+    const gpsv_factor *row = factors + (end - begin) * vectors;
+    real newest = known->x[end % 4];
     for (size_t i = end; i-- > begin;) {
         const bool waits = begin > 0 && i < begin + 2;
         float *x = waits ? unwanted : block->x + i * stride;
@@ -194,13 +190,25 @@ static void gpsv_substitute(const art_band_block *block, size_t begin, size_t en
             if (v % VECTORS_PER_LINE == 0) prefetch(next + v * LANES);
             real *below = known[v].x;
             row--;
-            const real rest = row->rhs - row->r1 * below[(i + 1) % 4] -
-                              row->r2 * below[(i + 2) % 4] - row->r3 * below[(i + 3) % 4] -
-                              row->r4 * below[i % 4];
-            below[i % 4] = rest / row->r0;
-            real_store(x + first_lane(v, lanes), below[i % 4]);
+            /* As in the elimination, a lone vector must not wait for memory from row to row. */
+            const real nearest = vectors == 1 ? newest : below[(i + 1) % 4];
+            const real rest = row->rhs - row->r1 * nearest - row->r2 * below[(i + 2) % 4] -
+                              row->r3 * below[(i + 3) % 4] - row->r4 * below[i % 4];
+            below[i % 4] = newest = rest / row->r0;
+            real_store(x + first_lane(v, lanes), newest);
         }
     }
+}
+
+static void gpsv_substitute(const art_band_block *block, size_t begin, size_t end, void *known,
+                            const void *factors)
+{
+    /* Elimination reads two rows ahead, so the first two of a piece wait for the piece above. */
+    for (size_t i = end; i < end + 2 && i < block->m; i++) gpsv_store_row(block, i, known);
+    if (vector_count(block) == 1)
+        gpsv_rows(block, begin, end, 1, known, factors);
+    else
+        gpsv_rows(block, begin, end, vector_count(block), known, factors);
 }
 
 #endif
