@@ -70,6 +70,7 @@ static void hardware_differs(void)
 
 static void make_mistake(void (*mistake)(void))
 {
+    aclrtStream stopped;
     aclrtEvent gate;
     restart(true);
     blas = NULL;
@@ -80,11 +81,14 @@ static void make_mistake(void (*mistake)(void))
     OK(aclrtMalloc((void **)&unwritten, BYTES, ACL_MEM_MALLOC_HUGE_FIRST));
     OK(aclrtMallocHost((void **)&pinned, BYTES));
     OK(aclrtMemset(written, BYTES, 0, BYTES));
-    OK(aclrtCreateEventWithFlag(&gate, ACL_EVENT_SYNC));
+    OK(aclrtCreateStream(&stopped));
+    OK(aclrtStreamStop(stopped));
+    OK(aclrtCreateEvent(&gate));
+    OK(aclrtRecordEvent(gate, stopped));
     OK(aclrtStreamWaitEvent(first, gate));
     OK(aclrtStreamWaitEvent(second, gate));
     mistake();
-    OK(aclrtRecordEvent(gate, NULL));
+    OK(aclrtStreamAbort(stopped)); /* a dropped record ends the waits for it */
     OK(aclrtSynchronizeDeviceWithTimeout(60000)); /* without one, the host would take part */
 }
 
