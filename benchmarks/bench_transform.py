@@ -19,12 +19,12 @@ from harness import (
     Contender,
     Ratio,
     Traffic,
+    avx2_against_avx512,
     best_times,
     download,
     malloc,
     ok,
     on_huge_pages,
-    restart,
     streaming_limit,
     upload,
 )
@@ -324,17 +324,8 @@ def denormals(source, target, tiny, **options):
     )
 
 
-def avx2_against_avx512(source, target, **options):
-    times = {}
-    for isa in ("avx512", "avx2"):
-        try:
-            restart(ISA=isa)
-        except RuntimeError:
-            raise ImportError(name="AVX-512") from None
-        times |= best_times({isa: contender(source, target, LARGE, **options)})
-    return Ratio(
-        times["avx2"] / times["avx512"], "the time with AVX-512", at_most=2, seconds=times["avx2"]
-    )
+def with_avx2(source, target, **options):
+    return avx2_against_avx512(partial(contender, source, target, LARGE, **options))
 
 
 def _benchmarks():
@@ -365,9 +356,9 @@ def _benchmarks():
     yield "FP32 to E4M3, denormals", partial(denormals, "FP32", "E4M3", 1e-40)
     yield "F16 to FP32, denormals", partial(denormals, "F16", "FP32", 1e-5)
     for type in ("FP32", "INT8"):
-        yield f"{type} transpose, AVX2", partial(avx2_against_avx512, type, type, transposed=True)
+        yield f"{type} transpose, AVX2", partial(with_avx2, type, type, transposed=True)
     for pair in (("FP32", "E4M3"), ("FP32", "FP4"), ("E4M3", "E5M2")):
-        yield f"{pair[0]} to {pair[1]}, AVX2", partial(avx2_against_avx512, *pair)
+        yield f"{pair[0]} to {pair[1]}, AVX2", partial(with_avx2, *pair)
 
 
 BENCHMARKS = dict(_benchmarks())
