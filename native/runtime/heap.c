@@ -79,7 +79,7 @@ static bool unmap_oldest_resting(void)
     return true;
 }
 
-static bool map(art_arena *arena)
+static bool map(art_arena *arena, bool huge_at_once)
 {
     if (!art_settings.checking || arena->kind == ART_MANAGED_MEMORY) {
         arena->base =
@@ -88,14 +88,15 @@ static bool map(art_arena *arena)
         return arena->base != NULL;
     }
     if (!art_vm_map_twice(arena->size, &arena->base, &arena->view)) return false;
-    if (arena->size_class < 0)
+    if (huge_at_once)
         art_vm_back_with_huge_pages(arena->view, arena->base,
                                     art_min(arena->size, ART_POISONED_BYTES));
     if (arena->kind == ART_DEVICE_MEMORY) art_vm_protect(arena->base, arena->size, false);
     return true;
 }
 
-static art_arena *new_arena(art_memory_kind kind, int class_index, size_t slot_size, size_t slots)
+static art_arena *new_arena(art_memory_kind kind, int class_index, size_t slot_size, size_t slots,
+                            bool huge_at_once)
 {
     if (!art_reserve((void *)&heap.arenas, &heap.capacity, heap.count + 1, sizeof(art_arena *)))
         return NULL;
@@ -106,7 +107,7 @@ static art_arena *new_arena(art_memory_kind kind, int class_index, size_t slot_s
     arena->slot_count = slots;
     arena->kind = kind;
     arena->size_class = class_index;
-    while (!map(arena)) {
+    while (!map(arena, huge_at_once)) {
         if (unmap_oldest_resting()) continue;
         free(arena);
         return NULL;
@@ -146,28 +147,28 @@ static art_block *take_small(art_memory_kind kind, int class_index)
     if (resting <= RESTING_SLOTS && resting * slot_size <= RESTING_BYTES) {
         if (!class->filling || class->filling->slots_used == class->filling->slot_count)
             class->filling =
-                new_arena(kind, class_index, slot_size, art_max(16, (1 << 20) / slot_size));
+                new_arena(kind, class_index, slot_size, art_max(16, (1 << 20) / slot_size), false);
         if (class->filling) return fresh_slot(class->filling, 0);
     }
     art_link *oldest = art_pop(&class->free_slots);
     return oldest ? ART_OWNER(oldest, art_block, link) : NULL;
 }
 
-static art_block *take_large(art_memory_kind kind, size_t padded)
+static art_block *take_large(art_memory_kind kind, size_t padded, bool internal)
 {
     /* Arrays that are walked together must not start in the same cache set. */
     const size_t stagger =
         art_round_up((size_t)(heap.large_blocks++ % 16) * (4096 + ALIGNMENT), granule(kind));
-    art_arena *arena = new_arena(kind, -1, art_size_add(padded, stagger), 1);
+    art_arena *arena = new_arena(kind, -1, art_size_add(padded, stagger), 1, !internal);
     return arena ? fresh_slot(arena, stagger) : NULL;
 }
 
-art_block *art_heap_take(art_memory_kind kind, size_t padded)
+art_block *art_heap_take(art_memory_kind kind, size_t padded, bool internal)
 {
     int class_index = 0;
     while (class_index < SIZE_CLASSES && slot_size_of(kind, class_index) < padded) class_index++;
-    art_block *block =
-        class_index < SIZE_CLASSES ? take_small(kind, class_index) : take_large(kind, padded);
+    art_block *block = class_index < SIZE_CLASSES ? take_small(kind, class_index)
+                                                  : take_large(kind, padded, internal);
     if (!block) return NULL;
     *block =
         (art_block){.arena = block->arena, .base = block->base, .padded = padded, .holders = 1};

@@ -54,8 +54,9 @@ typedef struct art_arena {
     art_block blocks[];
 } art_arena;
 
-/* A block of `padded` bytes with one holder and nothing else filled in, or NULL. */
-art_block *art_heap_take(art_memory_kind kind, size_t padded);
+/* A block of `padded` bytes with one holder and nothing else filled in, or NULL. An `internal` one
+ * is seldom touched, so it gets no pages in advance. */
+art_block *art_heap_take(art_memory_kind kind, size_t padded, bool internal);
 
 /* The last holder to let go makes the slot reusable. */
 void art_block_release(art_block *block);

@@ -106,7 +106,7 @@ static art_block *new_block(art_memory_kind kind, size_t size, size_t extra, boo
     *status = art_context_current(&context);
     if (!*status) *status = check_room(kind, context->device, padded);
     if (*status) return NULL;
-    art_block *block = art_heap_take(kind, padded);
+    art_block *block = art_heap_take(kind, padded, internal);
     if (!block) {
         *status = art_fail(ACL_ERROR_RT_MEMORY_ALLOCATION, "the system refused %zu bytes", padded);
         return NULL;

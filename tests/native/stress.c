@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 enum { PATIENCE_SECONDS = 60, CALLS_PER_RESET = 2500, CALLS_PER_FORK = 5000, STAGES = 10 };
-enum { MOST_HEAP_GROWTH = 1 << 20 };
+enum { MOST_HEAP_GROWTH = 1 << 20, MOST_RESIDENT_KIB = 256 << 10 };
 
 pthread_rwlock_t addresses = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP;
 atomic_uint resets;
@@ -137,6 +137,7 @@ int main(int argc, char **argv)
         printf("%9" PRIu64 " calls, %4u resets, %4u forks, heap %5zu KiB, peak resident %ld KiB\n",
                total_calls(), resets / 2, forks, heaps[stage] >> 10, usage.ru_maxrss);
         fflush(stdout);
+        CHECK(SANITIZED || usage.ru_maxrss < MOST_RESIDENT_KIB);
     }
     uint64_t refused = 0;
     for (size_t i = 0; i < ACTORS; i++) refused += actors[i].refused;
