@@ -100,3 +100,12 @@ void art_faults_catch(art_fault_handler *handler, int signals)
     own_handler = handler;
     for (int index = 0; index < signals; index++) catch_signal(index);
 }
+
+void art_faults_unblock(void)
+{
+    sigset_t faults;
+    sigemptyset(&faults);
+    for (int index = 0; index < ART_FAULT_SIGNALS; index++)
+        sigaddset(&faults, art_fault_signals[index]);
+    pthread_sigmask(SIG_UNBLOCK, &faults, NULL);
+}

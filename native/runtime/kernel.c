@@ -6,6 +6,7 @@
 
 #include "ascendrt/block.h"
 #include "os/array.h"
+#include "os/faults.h"
 #include "runtime/launch.h"
 #include "runtime/memory.h"
 #include "runtime/observer.h"
@@ -117,7 +118,10 @@ void art_block_leave(const char *format, ...)
 static void run_blocks(art_running_block *block)
 {
     art_kernel *kernel = block->kernel;
-    if (sigsetjmp(block->exit, 0)) return;
+    if (sigsetjmp(block->exit, 0)) {
+        art_faults_unblock();
+        return;
+    }
     while (!kernel->cancelled && (block->index = kernel->claimed++) < kernel->blocks) {
         art_float_env_enter();
         kernel->entry(kernel->args, block->index, kernel->blocks);

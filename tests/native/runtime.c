@@ -133,8 +133,10 @@ static void fail_in_block_2(const void *args, uint32_t block, uint32_t blocks)
 {
     (void)blocks;
     if (block != 2) return;
-    if (*(const bool *)args) raise(SIGSEGV);
-    ascendrt_block_fail("on purpose");
+    if (*(const bool *)args)
+        raise(SIGSEGV);
+    else
+        ascendrt_block_fail("on purpose");
 }
 
 static int exceptions;
@@ -148,14 +150,14 @@ static void failed_kernels_leave_the_stream_usable(void)
 {
     exceptions = 0;
     OK(aclrtSetExceptionInfoCallback(count_exception));
-    for (int i = 0; i < 6; i++) {
+    for (int i = 0; i < 20; i++) {
         const bool by_signal = i % 2;
         OK(ascendrtLaunchKernel(NULL, fail_in_block_2, 5, first, &by_signal, 1, NULL, 0));
         EXPECT(aclrtSynchronizeStream(first), ACL_ERROR_RT_VECTOR_CORE_EXCEPTION);
         CHECK(strstr(aclGetRecentErrMsg(), "block 2 of 5"));
         OK(aclrtSynchronizeStream(first));
     }
-    CHECK(exceptions == 6);
+    CHECK(exceptions == 20);
 }
 
 static atomic_int stage;
