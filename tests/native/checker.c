@@ -88,7 +88,7 @@ static void make_mistake(void (*mistake)(void))
     OK(aclrtStreamWaitEvent(first, gate));
     OK(aclrtStreamWaitEvent(second, gate));
     mistake();
-    OK(aclrtStreamAbort(stopped)); /* a dropped record ends the waits for it */
+    OK(aclrtStreamAbort(stopped));                /* a dropped record ends the waits for it */
     OK(aclrtSynchronizeDeviceWithTimeout(60000)); /* without one, the host would take part */
 }
 
