@@ -54,7 +54,7 @@ from numpy.typing import DTypeLike, NDArray
 BEST_PEER = "best peer"
 LIMIT = "limit"
 
-_ROUNDS = 3
+_ROUNDS = 10
 _HUGE_PAGE = 2 << 20
 _staggers = itertools.count()
 
