@@ -8,19 +8,27 @@
 
 /* About the cost of a sleep and a wake. Spinning yields, so a thread that shares the core runs. */
 #define SPIN_TIME (50 * ART_MICROSECOND)
+/* A yield takes up to a microsecond, which is too long to look away from a loop about to end. */
+#define YIELD_AFTER (4 * ART_MICROSECOND)
 
 typedef struct share {
     _Alignas(64) atomic_size_t next;
     size_t end;
 } share;
 
+/* `entry` counts the helpers inside the loop, below these flags. */
+enum { OPEN = 1 << 30, OWNER_SLEEPS = 1 << 29 };
+
+/* The lock is only for sleeping and waking: a thread that met it on the way into a loop would
+ * sleep for longer than the loop takes. */
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t wake, done;
-    unsigned started, sleeping;
-    bool taken, open;    /* a loop has the pool; helpers may still join it */
-    atomic_uint loops;   /* how many have begun */
-    atomic_uint helping; /* helpers inside the loop */
+    atomic_uint sleeping;
+    atomic_bool taken; /* by a loop's owner, who alone writes what is not atomic */
+    unsigned started;
+    _Alignas(64) atomic_uint loops; /* how many have begun */
+    atomic_uint entry;
     void (*body)(void *, size_t);
     void *context;
     unsigned share_count;
@@ -46,9 +54,8 @@ void art_parallel_after_fork(void)
     pthread_mutex_init(&pool.lock, NULL);
     pthread_cond_init(&pool.wake, NULL);
     pthread_cond_init(&pool.done, NULL);
-    pool.started = pool.sleeping = 0;
-    pool.taken = pool.open = false;
-    pool.helping = 0;
+    pool.started = pool.sleeping = pool.entry = 0;
+    pool.taken = false;
 }
 
 static void run_shares(unsigned own)
@@ -65,45 +72,52 @@ static void run_shares(unsigned own)
 
 static void spin_while_equal(const atomic_uint *word, unsigned value)
 {
-    const uint64_t until = art_now() + SPIN_TIME;
-    while (*word == value && art_now() < until) sched_yield();
+    const uint64_t start = art_now();
+    for (uint64_t spent = 0; *word == value && spent < SPIN_TIME; spent = art_now() - start)
+        if (spent >= YIELD_AFTER) sched_yield();
+}
+
+static void wake_all(pthread_cond_t *cond)
+{
+    pthread_mutex_lock(&pool.lock); /* whoever has decided to sleep is asleep after this */
+    pthread_mutex_unlock(&pool.lock);
+    pthread_cond_broadcast(cond);
+}
+
+/* Returns whether this helper had a share, and so may expect one in the next loop. */
+static bool join_loop(unsigned own)
+{
+    unsigned entry = pool.entry;
+    do {
+        if (!(entry & OPEN)) return false;
+    } while (!atomic_compare_exchange_weak(&pool.entry, &entry, entry + 1));
+    const bool has_share = own < pool.share_count;
+    if (has_share) run_shares(own);
+    if (--pool.entry == OWNER_SLEEPS) wake_all(&pool.done);
+    return has_share;
 }
 
 static void help(void *argument)
 {
-    const unsigned own = (unsigned)(uintptr_t)argument;
-    pthread_mutex_lock(&pool.lock);
     for (;;) {
         const unsigned seen = pool.loops;
-        if (pool.open && own < pool.share_count) {
-            pool.helping++;
-            pthread_mutex_unlock(&pool.lock);
-            run_shares(own);
-            pthread_mutex_lock(&pool.lock);
-            if (--pool.helping == 0) pthread_cond_signal(&pool.done);
-            pthread_mutex_unlock(&pool.lock);
-            spin_while_equal(&pool.loops, seen);
-            pthread_mutex_lock(&pool.lock);
-        }
+        if (join_loop((unsigned)(uintptr_t)argument)) spin_while_equal(&pool.loops, seen);
+        if (pool.loops != seen) continue;
+        pthread_mutex_lock(&pool.lock);
         pool.sleeping++;
         while (pool.loops == seen) art_cond_wait(&pool.wake, &pool.lock, ART_NEVER);
         pool.sleeping--;
+        pthread_mutex_unlock(&pool.lock);
     }
 }
 
 static bool begin_loop(size_t count, void (*body)(void *, size_t), void *context)
 {
     const unsigned wanted = (unsigned)art_min(art_parallel_threads(), count);
-    if (wanted < 2) return false;
-    pthread_mutex_lock(&pool.lock);
-    if (pool.taken) {
-        pthread_mutex_unlock(&pool.lock);
-        return false;
-    }
+    if (wanted < 2 || atomic_exchange(&pool.taken, true)) return false;
     while (pool.started + 1 < wanted &&
            art_thread_start("ascendrt-loop", help, (void *)(uintptr_t)(pool.started + 1)))
         pool.started++;
-    pool.taken = pool.open = true;
     pool.body = body;
     pool.context = context;
     pool.share_count = wanted;
@@ -112,24 +126,24 @@ static bool begin_loop(size_t count, void (*body)(void *, size_t), void *context
         begin += count / wanted + (i < count % wanted);
         pool.shares[i].end = begin;
     }
+    pool.entry = OPEN;
     pool.loops++;
-    const bool wake = pool.sleeping > 0;
-    pthread_mutex_unlock(&pool.lock);
-    if (wake) pthread_cond_broadcast(&pool.wake);
+    if (pool.sleeping) wake_all(&pool.wake);
     return true;
 }
 
 static void end_loop(void)
 {
-    for (unsigned helping; (helping = pool.helping) != 0;) {
-        spin_while_equal(&pool.helping, helping);
-        if (pool.helping == helping) break;
+    for (unsigned inside = pool.entry -= OPEN; inside; inside = pool.entry) {
+        spin_while_equal(&pool.entry, inside);
+        if (pool.entry != inside) continue;
+        pthread_mutex_lock(&pool.lock);
+        pool.entry += OWNER_SLEEPS;
+        while (pool.entry != OWNER_SLEEPS) art_cond_wait(&pool.done, &pool.lock, ART_NEVER);
+        pthread_mutex_unlock(&pool.lock);
+        break;
     }
-    pthread_mutex_lock(&pool.lock);
-    pool.open = false;
-    while (pool.helping) art_cond_wait(&pool.done, &pool.lock, ART_NEVER);
     pool.taken = false;
-    pthread_mutex_unlock(&pool.lock);
 }
 
 void art_parallel_for(size_t count, void (*body)(void *context, size_t item), void *context)
