@@ -6,7 +6,8 @@
 
 enum {
     BLOCK_BYTES = 32 << 10, /* of x: summed in binary32 lanes. Blocks are added in binary64 */
-    PART_BLOCKS = 4,        /* the least that a thread takes at a time */
+    PART_BLOCKS = 4,        /* about what a thread takes at a time */
+    EVEN_SHARES = 4,        /* parts are equal, and come in multiples of this */
     MIRRORED_PARTS = 32,    /* for each thread: with more, the jumps cost what the cache saves */
     MAX_PARTS = 4096,       /* their results fit the thread's scratch memory */
     THREADED_BYTES = 1536 << 10, /* of x and y: less is done before a second thread is awake */
@@ -96,7 +97,9 @@ typedef struct partition {
 static partition partition_of(art_vectors whole)
 {
     const size_t block = BLOCK_BYTES / art_element_size(whole.element);
-    const size_t part = art_round_up(art_ceil_div(whole.count, MAX_PARTS), PART_BLOCKS * block);
+    size_t parts = art_min(art_ceil_div(whole.count, PART_BLOCKS * block), MAX_PARTS);
+    if (parts > EVEN_SHARES) parts = art_round_up(parts, EVEN_SHARES);
+    const size_t part = art_round_up(art_ceil_div(whole.count, parts), ART_SUM_LANES);
     return (partition){whole, block, part, art_ceil_div(whole.count, part)};
 }
 
@@ -220,7 +223,8 @@ static void reduce_part(void *context, size_t part)
     const size_t begin = part * cut->part, end = art_min(begin + cut->part, cut->whole.count);
     outcome total = {0};
     for (size_t first = begin; first < end; first += cut->block) {
-        const art_vectors block = up_to(&cut->whole, first, cut->block);
+        const art_vectors block =
+            art_vectors_slice(&cut->whole, first, art_min(cut->block, end - first));
         const outcome next = {kernels(&block)->reduce(job->op, &block), first};
         total = first == begin ? next : combine(job->op, total, next);
     }
