@@ -190,6 +190,13 @@ ART_INLINE void add_terms(art_reduce_op op, art_element element, vf32 sums[SUM_V
     }
 }
 
+/* Where accumulator j goes when the upper half is added to the lower, again and again. As one
+ * loop that unrolls, this keeps the accumulators in registers. */
+ART_INLINE unsigned folded(unsigned j)
+{
+    return j - (1U << (31 - __builtin_clz(j)));
+}
+
 ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
 {
     const size_t round = elements_in(element, ART_SUM_LANES),
@@ -203,8 +210,8 @@ ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
         if (op != ART_REDUCE_ASUM) gather(element, y, round, v.y, v.y_step, i, v.count, 0);
         add_terms(op, element, sums, x, op != ART_REDUCE_ASUM ? y : x, 0);
     }
-    for (size_t half = SUM_VECTORS / 2; half; half /= 2)
-        for (size_t j = 0; j < half; j++) sums[j] += sums[j + half];
+#pragma GCC unroll 16
+    for (unsigned j = SUM_VECTORS - 1; j > 0; j--) sums[folded(j)] += sums[j];
     float lanes[ART_LANES];
     vf32_store(lanes, sums[0]);
     return art_total_of_lanes(element, lanes, ART_LANES);
@@ -239,8 +246,8 @@ ART_INLINE art_reduced sum_squares(art_element element, art_vectors v)
         gather(element, x, round, v.x, v.x_step, i, v.count, 0);
         add_squares(element, sums, x);
     }
-    for (size_t half = SQUARE_VECTORS / 2; half; half /= 2)
-        for (size_t j = 0; j < half; j++) sums[j] += sums[j + half];
+#pragma GCC unroll 16
+    for (unsigned j = SQUARE_VECTORS - 1; j > 0; j--) sums[folded(j)] += sums[j];
     const vf64 total = sums[0];
     double lanes[ART_DOUBLE_LANES];
     memcpy(lanes, &total, sizeof total);
