@@ -54,7 +54,9 @@ void art_parallel_after_fork(void)
     pthread_mutex_init(&pool.lock, NULL);
     pthread_cond_init(&pool.wake, NULL);
     pthread_cond_init(&pool.done, NULL);
-    pool.started = pool.sleeping = pool.entry = 0;
+    pool.started = 0;
+    pool.sleeping = 0;
+    pool.entry = 0;
     pool.taken = false;
 }
 
@@ -134,7 +136,8 @@ static bool begin_loop(size_t count, void (*body)(void *, size_t), void *context
 
 static void end_loop(void)
 {
-    for (unsigned inside = pool.entry -= OPEN; inside; inside = pool.entry) {
+    pool.entry -= OPEN;
+    for (unsigned inside; (inside = pool.entry) != 0;) {
         spin_while_equal(&pool.entry, inside);
         if (pool.entry != inside) continue;
         pthread_mutex_lock(&pool.lock);

@@ -52,9 +52,17 @@ foreach(checking 0 1)
   set_tests_properties(stress.check_${checking} PROPERTIES ENVIRONMENT ASCENDRT_CHECK=${checking})
 endforeach()
 
-# The library's own objects, linked once more with its requests for resources intercepted.
+# Two tests link the library's own objects once more: to call an internal function, and to intercept
+# its requests for resources.
 get_target_property(vector_objects ascendrt SOURCES)
 list(FILTER vector_objects INCLUDE REGEX TARGET_OBJECTS)
+
+add_test_program(parallel SOURCES parallel.c $<TARGET_OBJECTS:ascendrt> ${vector_objects}
+  LINK harness ${CMAKE_DL_LIBS})
+add_dependencies(parallel ascendrt)
+target_include_directories(parallel PRIVATE ${PROJECT_SOURCE_DIR}/native)
+add_test(NAME parallel COMMAND parallel)
+
 set(wrapped malloc calloc realloc aligned_alloc strdup memfd_create mmap pthread_create)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 add_library(starved SHARED starvation_hooks.c $<TARGET_OBJECTS:ascendrt> ${vector_objects})
