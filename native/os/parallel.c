@@ -16,19 +16,15 @@ typedef struct share {
     size_t end;
 } share;
 
-/* `entry` counts the helpers inside the loop, below these flags. */
-enum { OPEN = 1 << 30, OWNER_SLEEPS = 1 << 29 };
-
-/* The lock is only for sleeping and waking: a thread that met it on the way into a loop would
- * sleep for longer than the loop takes. */
+/* Helpers enter and leave a loop under the lock. Atomics would do, but ThreadSanitizer in a user's
+ * program cannot see ours, and would report races on the memory that helpers touch. */
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t wake, done;
-    atomic_uint sleeping;
-    atomic_bool taken; /* by a loop's owner, who alone writes what is not atomic */
-    unsigned started;
-    _Alignas(64) atomic_uint loops; /* how many have begun */
-    atomic_uint entry;
+    unsigned started, sleeping;
+    bool taken, open;    /* a loop has the pool; helpers may still join it */
+    atomic_uint loops;   /* how many have begun */
+    atomic_uint helping; /* helpers inside the loop */
     void (*body)(void *, size_t);
     void *context;
     unsigned share_count;
@@ -54,10 +50,9 @@ void art_parallel_after_fork(void)
     pthread_mutex_init(&pool.lock, NULL);
     pthread_cond_init(&pool.wake, NULL);
     pthread_cond_init(&pool.done, NULL);
-    pool.started = 0;
-    pool.sleeping = 0;
-    pool.entry = 0;
-    pool.taken = false;
+    pool.started = pool.sleeping = 0;
+    pool.taken = pool.open = false;
+    pool.helping = 0;
 }
 
 static void run_shares(unsigned own)
@@ -79,47 +74,41 @@ static void spin_while_equal(const atomic_uint *word, unsigned value)
         if (spent >= YIELD_AFTER) sched_yield();
 }
 
-static void wake_all(pthread_cond_t *cond)
-{
-    pthread_mutex_lock(&pool.lock); /* whoever has decided to sleep is asleep after this */
-    pthread_mutex_unlock(&pool.lock);
-    pthread_cond_broadcast(cond);
-}
-
-/* Returns whether this helper had a share, and so may expect one in the next loop. */
-static bool join_loop(unsigned own)
-{
-    unsigned entry = pool.entry;
-    do {
-        if (!(entry & OPEN)) return false;
-    } while (!atomic_compare_exchange_weak(&pool.entry, &entry, entry + 1));
-    const bool has_share = own < pool.share_count;
-    if (has_share) run_shares(own);
-    if (--pool.entry == OWNER_SLEEPS) wake_all(&pool.done);
-    return has_share;
-}
-
 static void help(void *argument)
 {
+    const unsigned own = (unsigned)(uintptr_t)argument;
+    pthread_mutex_lock(&pool.lock);
     for (;;) {
         const unsigned seen = pool.loops;
-        if (join_loop((unsigned)(uintptr_t)argument)) spin_while_equal(&pool.loops, seen);
-        if (pool.loops != seen) continue;
-        pthread_mutex_lock(&pool.lock);
+        if (pool.open && own < pool.share_count) {
+            pool.helping++;
+            pthread_mutex_unlock(&pool.lock);
+            run_shares(own);
+            pthread_mutex_lock(&pool.lock);
+            if (--pool.helping == 0) pthread_cond_signal(&pool.done);
+            pthread_mutex_unlock(&pool.lock);
+            spin_while_equal(&pool.loops, seen);
+            pthread_mutex_lock(&pool.lock);
+        }
         pool.sleeping++;
         while (pool.loops == seen) art_cond_wait(&pool.wake, &pool.lock, ART_NEVER);
         pool.sleeping--;
-        pthread_mutex_unlock(&pool.lock);
     }
 }
 
 static bool begin_loop(size_t count, void (*body)(void *, size_t), void *context)
 {
     const unsigned wanted = (unsigned)art_min(art_parallel_threads(), count);
-    if (wanted < 2 || atomic_exchange(&pool.taken, true)) return false;
+    if (wanted < 2) return false;
+    pthread_mutex_lock(&pool.lock);
+    if (pool.taken) {
+        pthread_mutex_unlock(&pool.lock);
+        return false;
+    }
     while (pool.started + 1 < wanted &&
            art_thread_start("ascendrt-loop", help, (void *)(uintptr_t)(pool.started + 1)))
         pool.started++;
+    pool.taken = pool.open = true;
     pool.body = body;
     pool.context = context;
     pool.share_count = wanted;
@@ -128,25 +117,24 @@ static bool begin_loop(size_t count, void (*body)(void *, size_t), void *context
         begin += count / wanted + (i < count % wanted);
         pool.shares[i].end = begin;
     }
-    pool.entry = OPEN;
     pool.loops++;
-    if (pool.sleeping) wake_all(&pool.wake);
+    const bool wake = pool.sleeping > 0;
+    pthread_mutex_unlock(&pool.lock);
+    if (wake) pthread_cond_broadcast(&pool.wake);
     return true;
 }
 
 static void end_loop(void)
 {
-    pool.entry -= OPEN;
-    for (unsigned inside; (inside = pool.entry) != 0;) {
-        spin_while_equal(&pool.entry, inside);
-        if (pool.entry != inside) continue;
-        pthread_mutex_lock(&pool.lock);
-        pool.entry += OWNER_SLEEPS;
-        while (pool.entry != OWNER_SLEEPS) art_cond_wait(&pool.done, &pool.lock, ART_NEVER);
-        pthread_mutex_unlock(&pool.lock);
-        break;
+    for (unsigned helping; (helping = pool.helping) != 0;) {
+        spin_while_equal(&pool.helping, helping);
+        if (pool.helping == helping) break;
     }
+    pthread_mutex_lock(&pool.lock);
+    pool.open = false;
+    while (pool.helping) art_cond_wait(&pool.done, &pool.lock, ART_NEVER);
     pool.taken = false;
+    pthread_mutex_unlock(&pool.lock);
 }
 
 void art_parallel_for(size_t count, void (*body)(void *context, size_t item), void *context)
