@@ -164,10 +164,14 @@ void art_words_free(art_allocation *allocation)
     free(allocation->words);
 }
 
-/* Other work may be writing it: a stale value only makes the checker more lenient. */
-static uint64_t value_of(const art_block *block, const art_word *word)
+/* Fails while a library task is writing the word, as one may be even after its stream is gone. A
+ * kernel may be writing it too: a stale value only makes the checker more lenient. */
+static bool read_word(const art_block *block, const art_word *word, uint64_t *value)
 {
-    return atomic_load((_Atomic uint64_t *)art_block_view(block, block->base + word->offset));
+    const char *address = block->base + word->offset;
+    if (art_is_being_written(address, sizeof *value)) return false;
+    *value = atomic_load((_Atomic uint64_t *)art_block_view(block, address));
+    return true;
 }
 
 static void note_written_words(const art_task *task, const art_stamp *stamp)
@@ -181,8 +185,8 @@ static void note_written_words(const art_task *task, const art_stamp *stamp)
             if (word->offset + sizeof(uint64_t) <= begin ||
                 word->offset >= begin + task->spans[i].extent)
                 continue;
-            word->value = value_of(task->blocks[i], word);
-            art_stamp_assign(&word->writer, stamp);
+            const bool settled = read_word(task->blocks[i], word, &word->value);
+            art_stamp_assign(&word->writer, settled ? stamp : &(art_stamp){0});
         }
     }
 }
@@ -215,7 +219,9 @@ static void learn_what_was_awaited(stream_note *stream, const art_task *wait)
         learn_all_of_the_host(&stream->clock);
     } else if (!wait->failure) {
         const art_word *word = find_word(wait, false);
-        if (word && word->writer.number && word->value == value_of(wait->blocks[0], word))
+        uint64_t value;
+        if (word && word->writer.number && read_word(wait->blocks[0], word, &value) &&
+            value == word->value)
             art_clock_learn(&stream->clock, &word->writer);
         else
             learn_all_that_has_begun(&stream->clock);

@@ -92,6 +92,22 @@ static void make_mistake(void (*mistake)(void))
     OK(aclrtSynchronizeDeviceWithTimeout(60000)); /* without one, the host would take part */
 }
 
+/* No mistake. The checker must not look at the word while the abandoned fill is still running,
+ * which ThreadSanitizer would see. The short wait only makes that moment likely. */
+static void abandon_a_write_to_a_signal_word(void)
+{
+    enum { SIZE = 64 << 20 };
+    void *memory;
+    restart(true);
+    OK(aclrtCreateStream(&first));
+    OK(aclrtMalloc(&memory, SIZE, ACL_MEM_MALLOC_HUGE_FIRST));
+    OK(aclrtValueWrite(memory, 1, 0, first));
+    OK(aclrtMemsetAsync(memory, SIZE, 2, SIZE, first));
+    aclrtSynchronizeStreamWithTimeout(first, 10);
+    OK(aclrtDestroyStreamForce(first));
+    CHECK(findings(NULL) == 0);
+}
+
 int main(void)
 {
     static const struct {
@@ -118,6 +134,7 @@ int main(void)
         if (!findings(mistakes[i].kind) || findings(NULL) != mistakes[i].errors)
             fail(__FILE__, __LINE__, "mistake %zu is not reported as %s", i, mistakes[i].kind);
     }
+    abandon_a_write_to_a_signal_word();
     OK(ascendrtReset());
     OK(access("checker-trace.json", R_OK));
     return 0;
