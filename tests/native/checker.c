@@ -92,19 +92,27 @@ static void make_mistake(void (*mistake)(void))
     OK(aclrtSynchronizeDeviceWithTimeout(60000)); /* without one, the host would take part */
 }
 
-/* No mistake. The checker must not look at the word while the abandoned fill is still running,
- * which ThreadSanitizer would see. The short wait only makes that moment likely. */
+enum { LONG_FILL = 64 << 20 };
+
+/* The short wait only makes it likely that the fill has begun. */
+static void fill_at_the_last_moment(aclrtStream stream, aclrtStreamState state, void *memory)
+{
+    if (state != ACL_RT_STREAM_STATE_DESTROY_PRE) return;
+    OK(aclrtValueWrite(memory, 1, 0, stream));
+    OK(aclrtMemsetAsync(memory, LONG_FILL, 2, LONG_FILL, stream));
+    aclrtSynchronizeStreamWithTimeout(stream, 10);
+}
+
+/* The fill outlives its stream. ThreadSanitizer sees it if the checker reads the word meanwhile. */
 static void abandon_a_write_to_a_signal_word(void)
 {
-    enum { SIZE = 64 << 20 };
     void *memory;
     restart(true);
     OK(aclrtCreateStream(&first));
-    OK(aclrtMalloc(&memory, SIZE, ACL_MEM_MALLOC_HUGE_FIRST));
-    OK(aclrtValueWrite(memory, 1, 0, first));
-    OK(aclrtMemsetAsync(memory, SIZE, 2, SIZE, first));
-    aclrtSynchronizeStreamWithTimeout(first, 10);
-    OK(aclrtDestroyStreamForce(first));
+    OK(aclrtMalloc(&memory, LONG_FILL, ACL_MEM_MALLOC_HUGE_FIRST));
+    OK(aclrtRegStreamStateCallback("fill", fill_at_the_last_moment, memory));
+    OK(aclrtDestroyStream(first));
+    OK(aclrtRegStreamStateCallback("fill", NULL, NULL));
     CHECK(findings(NULL) == 0);
 }
 
