@@ -109,6 +109,11 @@ static art_vectors up_to(const art_vectors *v, size_t first, size_t count)
     return art_vectors_slice(v, first, art_min(count, v->count - first));
 }
 
+static art_vectors part_of(const partition *cut, size_t part)
+{
+    return up_to(&cut->whole, part * cut->part, cut->part);
+}
+
 static bool worth_threads(const art_vectors *v)
 {
     enum { CACHE_LINE = 64 };
@@ -150,7 +155,7 @@ typedef struct mapping {
 static void map_part(void *context, size_t part)
 {
     const mapping *job = context;
-    const art_vectors v = up_to(&job->cut.whole, part * job->cut.part, job->cut.part);
+    const art_vectors v = part_of(&job->cut, part);
     kernels(&v)->map(job->map->op, job->map->k, &v);
 }
 
@@ -163,7 +168,7 @@ static bool worth_streaming(art_map_op op, const art_vectors *v)
 static void stream_part(void *context, size_t part)
 {
     const mapping *job = context;
-    const art_vectors v = up_to(&job->cut.whole, part * job->cut.part, job->cut.part);
+    const art_vectors v = part_of(&job->cut, part);
     kernels(&v)->stream(v.y, v.x, v.count * art_element_size(v.element));
 }
 
@@ -220,13 +225,12 @@ static void reduce_part(void *context, size_t part)
 {
     const reducing *job = context;
     const partition *cut = &job->cut;
-    const size_t begin = part * cut->part, end = art_min(begin + cut->part, cut->whole.count);
+    const art_vectors v = part_of(cut, part);
     outcome total = {0};
-    for (size_t first = begin; first < end; first += cut->block) {
-        const art_vectors block =
-            art_vectors_slice(&cut->whole, first, art_min(cut->block, end - first));
-        const outcome next = {kernels(&block)->reduce(job->op, &block), first};
-        total = first == begin ? next : combine(job->op, total, next);
+    for (size_t first = 0; first < v.count; first += cut->block) {
+        const art_vectors block = up_to(&v, first, cut->block);
+        const outcome next = {kernels(&block)->reduce(job->op, &block), part * cut->part + first};
+        total = first ? combine(job->op, total, next) : next;
     }
     job->of_part[part] = total;
 }
