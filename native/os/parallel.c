@@ -10,10 +10,12 @@
 #define SPIN_TIME (50 * ART_MICROSECOND)
 /* A yield takes up to a microsecond, which is too long to look away from a loop about to end. */
 #define YIELD_AFTER (4 * ART_MICROSECOND)
+/* About what it costs to move an item's data between cores that share no cache. */
+#define PATIENCE (20 * ART_MICROSECOND)
 
 typedef struct share {
     _Alignas(64) atomic_size_t next;
-    size_t end;
+    size_t begin, end;
 } share;
 
 /* Helpers enter and leave a loop under the lock. Atomics would do, but ThreadSanitizer in a user's
@@ -55,23 +57,52 @@ void art_parallel_after_fork(void)
     pool.helping = 0;
 }
 
-static void run_shares(unsigned own)
+/* One turn of a spin that began at `start`. False once it has lasted `limit`. */
+static bool spin(uint64_t start, uint64_t limit)
 {
-    for (unsigned turn = 0; turn < pool.share_count; turn++) {
-        share *from = &pool.shares[(own + turn) % pool.share_count];
-        for (;;) {
-            const size_t item = atomic_fetch_add_explicit(&from->next, 1, memory_order_relaxed);
-            if (item >= from->end) break;
-            pool.body(pool.context, item);
-        }
-    }
+    const uint64_t spent = art_now() - start;
+    if (spent >= limit) return false;
+    if (spent >= YIELD_AFTER) sched_yield();
+    return true;
 }
 
 static void spin_while_equal(const atomic_uint *word, unsigned value)
 {
     const uint64_t start = art_now();
-    for (uint64_t spent = 0; *word == value && spent < SPIN_TIME; spent = art_now() - start)
-        if (spent >= YIELD_AFTER) sched_yield();
+    while (*word == value && spin(start, SPIN_TIME)) continue;
+}
+
+static size_t next_item(const share *of)
+{
+    return atomic_load_explicit(&of->next, memory_order_relaxed);
+}
+
+static bool under_way(const share *s)
+{
+    const size_t next = next_item(s);
+    return next > s->begin && next < s->end;
+}
+
+static void run_share(share *from)
+{
+    for (;;) {
+        const size_t item = atomic_fetch_add_explicit(&from->next, 1, memory_order_relaxed);
+        if (item >= from->end) return;
+        pool.body(pool.context, item);
+    }
+}
+
+/* Taking an item moves its data. In a repeated loop that makes its owner late the next time, so
+ * that it is taken again, for ever. So a thread that is at work gets a little time to finish. */
+static void run_shares(unsigned own)
+{
+    run_share(&pool.shares[own]);
+    const uint64_t idle_since = art_now();
+    for (unsigned turn = 1; turn < pool.share_count; turn++) {
+        share *other = &pool.shares[(own + turn) % pool.share_count];
+        while (under_way(other) && spin(idle_since, PATIENCE)) continue;
+        if (next_item(other) < other->end) run_share(other);
+    }
 }
 
 static void help(void *argument)
@@ -114,6 +145,7 @@ static bool begin_loop(size_t count, void (*body)(void *, size_t), void *context
     pool.share_count = wanted;
     for (size_t i = 0, begin = 0; i < wanted; i++) {
         atomic_store_explicit(&pool.shares[i].next, begin, memory_order_relaxed);
+        pool.shares[i].begin = begin;
         begin += count / wanted + (i < count % wanted);
         pool.shares[i].end = begin;
     }

@@ -8,9 +8,9 @@
 /* Calls body(context, item) once for each item in [0, count), and returns when all have ended.
  *
  * The caller takes part. Each thread starts on its own contiguous share, so repeated loops find
- * their data in the same cache, and then takes what others have left. While another loop has the
- * pool, or if no thread can be started, the caller runs every item. Waking a helper takes about
- * 50 microseconds: pass count = 1 for less work than that. */
+ * their data in the same cache, and then takes what others have left, unless they are about to
+ * finish. While another loop has the pool, or if no thread can be started, the caller runs every
+ * item. Waking a helper takes about 50 microseconds: pass count = 1 for less work than that. */
 void art_parallel_for(size_t count, void (*body)(void *context, size_t item), void *context);
 
 enum { ART_MAX_THREADS = 256 };

@@ -2,6 +2,7 @@
 #include "os/parallel.h"
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "harness.h"
@@ -33,8 +34,28 @@ static void *own_loops(void *seed)
     return NULL;
 }
 
+static void outlast_the_others(void *ended, size_t item)
+{
+    atomic_int *count = ended;
+    for (int milliseconds = 0; item == 0 && *count < MAX_ITEMS - 1; milliseconds++) {
+        CHECK(milliseconds < 60000);
+        usleep(1000);
+    }
+    ++*count;
+}
+
+static void the_items_behind_a_stuck_one_are_taken_over(void)
+{
+    atomic_int ended = 0;
+    art_parallel_set_threads(2);
+    art_parallel_for(MAX_ITEMS, outlast_the_others, &ended);
+    CHECK(ended == MAX_ITEMS);
+}
+
 int main(void)
 {
+    the_items_behind_a_stuck_one_are_taken_over();
+
     pthread_t owners[OWNERS];
     uint64_t seeds[OWNERS] = {1, 2, 3};
     for (int i = 0; i < OWNERS; i++) OK(pthread_create(&owners[i], NULL, own_loops, &seeds[i]));
