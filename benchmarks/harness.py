@@ -149,8 +149,8 @@ def on_huge_pages(array: NDArray[Any]) -> NDArray[Any]:
     pages = mmap.mmap(-1, array.nbytes + 3 * _HUGE_PAGE, flags=mmap.MAP_PRIVATE)
     pages.madvise(mmap.MADV_HUGEPAGE)
     memory = np.frombuffer(pages, np.uint8)
-    # Arrays that all start on a huge page would compete for the same cache sets.
-    start = -memory.ctypes.data % _HUGE_PAGE + next(_staggers) % 64 * 4608
+    # Arrays that all start on a huge page would compete for cache sets. The step is heap.c's.
+    start = -memory.ctypes.data % _HUGE_PAGE + next(_staggers) % 64 * 5632
     copy = memory[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
     copy[...] = array
     return copy

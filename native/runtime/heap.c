@@ -156,9 +156,10 @@ static art_block *take_small(art_memory_kind kind, int class_index)
 
 static art_block *take_large(art_memory_kind kind, size_t padded, bool internal)
 {
-    /* Arrays that are walked together must not start in the same cache set. */
-    const size_t stagger =
-        art_round_up((size_t)(heap.large_blocks++ % 16) * (4096 + ALIGNMENT), granule(kind));
+    /* Arrays that are walked together must not start in the same cache set. Nor should they start
+     * close together within a page, where a load from one waits for recent stores to the other. */
+    enum { STEP = 4096 + 3 * ALIGNMENT };
+    const size_t stagger = art_round_up((size_t)(heap.large_blocks++ % 16) * STEP, granule(kind));
     art_arena *arena = new_arena(kind, -1, art_size_add(padded, stagger), 1, !internal);
     return arena ? fresh_slot(arena, stagger) : NULL;
 }
