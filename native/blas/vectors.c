@@ -5,11 +5,10 @@
 #include "os/parallel.h"
 
 enum {
-    BLOCK_BYTES = 32 << 10, /* of x: summed in binary32 lanes. Blocks are added in binary64 */
-    PART_BLOCKS = 4,        /* about what a thread takes at a time */
-    EVEN_SHARES = 4,        /* parts are equal, and come in multiples of this */
-    MIRRORED_PARTS = 32,    /* for each thread: with more, the jumps cost what the cache saves */
-    MAX_PARTS = 4096,       /* their results fit the thread's scratch memory */
+    PART_BLOCKS = 4,     /* about what a thread takes at a time */
+    EVEN_SHARES = 4,     /* parts are equal, and come in multiples of this */
+    MIRRORED_PARTS = 32, /* for each thread: with more, the jumps cost what the cache saves */
+    MAX_PARTS = 4096,    /* their results fit the thread's scratch memory */
     THREADED_BYTES = 1536 << 10, /* of x and y: less is done before a second thread is awake */
     STREAMED_BYTES = 15 << 20,   /* of y: a larger copy would not stay in cache anyway */
 };
@@ -90,28 +89,22 @@ static bool entangled(const art_vectors *v, const char *lowest_x, const char *lo
 /* Vectors cut into parts, in a way that does not depend on the number of threads. */
 typedef struct partition {
     art_vectors whole;
-    size_t block, part; /* in elements */
+    size_t part; /* in elements */
     size_t parts;
 } partition;
 
 static partition partition_of(art_vectors whole)
 {
-    const size_t block = BLOCK_BYTES / art_element_size(whole.element);
+    const size_t block = art_block_elements(whole.element);
     size_t parts = art_min(art_ceil_div(whole.count, PART_BLOCKS * block), MAX_PARTS);
     if (parts > EVEN_SHARES) parts = art_round_up(parts, EVEN_SHARES);
     const size_t part = art_round_up(art_ceil_div(whole.count, parts), ART_SUM_LANES);
-    return (partition){whole, block, part, art_ceil_div(whole.count, part)};
-}
-
-/* At most `count` elements, from `first`. */
-static art_vectors up_to(const art_vectors *v, size_t first, size_t count)
-{
-    return art_vectors_slice(v, first, art_min(count, v->count - first));
+    return (partition){whole, part, art_ceil_div(whole.count, part)};
 }
 
 static art_vectors part_of(const partition *cut, size_t part)
 {
-    return up_to(&cut->whole, part * cut->part, cut->part);
+    return art_vectors_up_to(&cut->whole, part * cut->part, cut->part);
 }
 
 static bool worth_threads(const art_vectors *v)
@@ -210,9 +203,7 @@ static outcome combine(art_reduce_op op, outcome earlier, outcome later)
 {
     if (op == ART_REDUCE_MAX) return later.value.real > earlier.value.real ? later : earlier;
     if (op == ART_REDUCE_MIN) return later.value.real < earlier.value.real ? later : earlier;
-    earlier.value.real += later.value.real;
-    earlier.value.imag += later.value.imag;
-    return earlier;
+    return (outcome){art_reduced_plus(earlier.value, later.value), earlier.first};
 }
 
 typedef struct reducing {
@@ -224,15 +215,16 @@ typedef struct reducing {
 static void reduce_part(void *context, size_t part)
 {
     const reducing *job = context;
-    const partition *cut = &job->cut;
-    const art_vectors v = part_of(cut, part);
-    outcome total = {0};
-    for (size_t first = 0; first < v.count; first += cut->block) {
-        const art_vectors block = up_to(&v, first, cut->block);
-        const outcome next = {kernels(&block)->reduce(job->op, &block), part * cut->part + first};
-        total = first ? combine(job->op, total, next) : next;
+    const art_vectors v = part_of(&job->cut, part);
+    /* A search goes a block at a time, to learn where to look for the element. */
+    const bool search = job->op == ART_REDUCE_MAX || job->op == ART_REDUCE_MIN;
+    const size_t step = search ? art_block_elements(v.element) : v.count;
+    outcome *total = &job->of_part[part];
+    for (size_t first = 0; first < v.count; first += step) {
+        const art_vectors piece = art_vectors_up_to(&v, first, step);
+        const outcome next = {kernels(&v)->reduce(job->op, &piece), part * job->cut.part + first};
+        *total = first ? combine(job->op, *total, next) : next;
     }
-    job->of_part[part] = total;
 }
 
 static outcome reduce(art_reduce_op op, art_vectors v)

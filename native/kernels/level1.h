@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "kernels/dispatch.h"
+#include "os/size.h"
 
 /* The 16-bit types are widened to binary32, and each result is narrowed once. */
 typedef enum art_element { ART_FLOAT, ART_HALF, ART_BFLOAT, ART_COMPLEX } art_element;
@@ -39,6 +40,12 @@ static inline art_vectors art_vectors_slice(const art_vectors *whole, size_t fir
     slice.x += (ptrdiff_t)first * whole->x_step;
     slice.y += (ptrdiff_t)first * whole->y_step;
     return slice;
+}
+
+/* At most `count` elements, from `first`. */
+static inline art_vectors art_vectors_up_to(const art_vectors *whole, size_t first, size_t count)
+{
+    return art_vectors_slice(whole, first, art_min(count, whole->count - first));
 }
 
 /* Element-wise operations, with coefficients k. Every product is rounded before it is added. */
@@ -74,7 +81,6 @@ typedef struct art_level1 {
     void (*map)(art_map_op op, const float k[4], const art_vectors *vectors);
     /* A memcpy whose stores go past the cache, and so need not read what they replace. */
     void (*stream)(char *to, const char *from, size_t bytes);
-    /* Rounding errors grow with count / ART_SUM_LANES, so pass a long vector in blocks. */
     art_reduced (*reduce)(art_reduce_op op, const art_vectors *vectors);
     /* The index of the first float of that magnitude in x, or else the count. */
     size_t (*find)(float magnitude, const art_vectors *vectors);
@@ -82,10 +88,21 @@ typedef struct art_level1 {
 
 ART_DECLARE_VARIANTS(art_level1, art_level1);
 
-/* The order of a sum, whatever the width of the registers: number i goes to lane i modulo the
- * number of lanes, and then the upper half of the lanes is added to the lower, again and again.
- * A complex element is two numbers. */
-enum { ART_SUM_LANES = 64, ART_SQUARE_LANES = 32 };
+/* The order of a sum, whatever the width of the registers. Within a block of x, number i goes to
+ * lane i modulo the number of lanes, and then the upper half of the lanes is added to the lower,
+ * again and again. Blocks are added in order, in binary64, so that rounding errors do not grow with
+ * the count. A complex element is two numbers. */
+enum { ART_BLOCK_BYTES = 32 << 10, ART_SUM_LANES = 64, ART_SQUARE_LANES = 32 };
+
+static inline size_t art_block_elements(art_element element)
+{
+    return ART_BLOCK_BYTES / art_element_size(element);
+}
+
+static inline art_reduced art_reduced_plus(art_reduced a, art_reduced b)
+{
+    return (art_reduced){a.real + b.real, a.imag + b.imag};
+}
 
 static inline art_reduced art_total_of_lanes(art_element element, float *lanes, int count)
 {

@@ -104,7 +104,7 @@ static void map(art_map_op op, const float k[4], const art_vectors *v)
     }
 }
 
-SPECIALIZED art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
+SPECIALIZED art_reduced sum_block(art_reduce_op op, art_element element, art_vectors v)
 {
     float lanes[ART_SUM_LANES] = {0};
     for (size_t i = 0; i < v.count; i++) {
@@ -122,7 +122,7 @@ SPECIALIZED art_reduced sum(art_reduce_op op, art_element element, art_vectors v
     return art_total_of_lanes(element, lanes, ART_SUM_LANES);
 }
 
-SPECIALIZED art_reduced sum_squares(art_element element, art_vectors v)
+SPECIALIZED art_reduced sum_block_of_squares(art_element element, art_vectors v)
 {
     double lanes[ART_SQUARE_LANES] = {0};
     for (size_t i = 0; i < v.count; i++) {
@@ -130,6 +130,18 @@ SPECIALIZED art_reduced sum_squares(art_element element, art_vectors v)
         lanes[i % ART_SQUARE_LANES] += value * value;
     }
     return art_total_of_squares(lanes, ART_SQUARE_LANES);
+}
+
+SPECIALIZED art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
+{
+    art_reduced total = {0, 0};
+    for (size_t first = 0; first < v.count; first += art_block_elements(element)) {
+        const art_vectors block = art_vectors_up_to(&v, first, art_block_elements(element));
+        total =
+            art_reduced_plus(total, op == ART_REDUCE_SQUARES ? sum_block_of_squares(element, block)
+                                                             : sum_block(op, element, block));
+    }
+    return total;
 }
 
 static inline float magnitude_at(const art_vectors *v, size_t i)
@@ -158,7 +170,7 @@ SPECIALIZED art_reduced reduce_as(art_element element, art_reduce_op op, art_vec
     case ART_REDUCE_MIN: return extreme(ART_REDUCE_MIN, v);
     case ART_REDUCE_SQUARES: break;
     }
-    return sum_squares(element, v);
+    return sum(ART_REDUCE_SQUARES, element, v);
 }
 
 static art_reduced reduce(art_reduce_op op, const art_vectors *v)

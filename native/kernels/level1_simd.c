@@ -46,6 +46,11 @@ ART_INLINE vf32 times(vf32 real, vf32 imag, vf32 other)
     return real * other + interleave(-imag, imag) * vf32_swap_pairs(other);
 }
 
+ART_INLINE vf32 combined(const vf32 k[2], vf32 a, vf32 b)
+{
+    return k[0] * a + k[1] * b;
+}
+
 /* Stores the results for the vectors a and b, which came from element i of x and y. */
 ART_INLINE void map_vector(art_map_op op, art_element element, const vf32 k[4], vf32 a, vf32 b,
                            char *x, char *y, size_t i)
@@ -62,8 +67,8 @@ ART_INLINE void map_vector(art_map_op op, art_element element, const vf32 k[4], 
         store(element, x, i, b);
         break;
     case ART_MAP_ROT:
-        store(element, y, i, k[2] * a + k[3] * b);
-        store(element, x, i, k[0] * a + k[1] * b);
+        store(element, y, i, combined(k + 2, a, b));
+        store(element, x, i, combined(k, a, b));
         break;
     }
 }
@@ -84,6 +89,43 @@ ART_INLINE void map_round(art_map_op op, art_element element, const vf32 k[4], a
         map_vector(op, element, k, a[j], b[j], v.x, v.y, first + j * width);
 }
 
+/* The bulk of a rotation, as a pipeline: x and y are loaded LAG vectors early, and y is stored LAG
+ * vectors late. Stores then seldom queue behind six operations on data that has yet to arrive,
+ * which is worth 5% from the third cache. A ring of twice the lag needs no moves between registers.
+ * Returns how many elements it did. */
+ART_INLINE size_t rotate_pipelined(art_element element, const vf32 k[4], art_vectors v)
+{
+    enum { LAG = 2, RING = 2 * LAG };
+    const size_t width = elements_in(element, ART_LANES), lag = LAG * width, ring = RING * width;
+    if (v.count < ring) return 0;
+    vf32 a[RING], b[RING], late_y[RING];
+#pragma GCC unroll 4
+    for (size_t j = 0; j < RING; j++) {
+        a[j] = load(element, v.x, j * width);
+        b[j] = load(element, v.y, j * width);
+    }
+#pragma GCC unroll 2
+    for (size_t j = 0; j < LAG; j++) {
+        store(element, v.x, j * width, combined(k, a[j], b[j]));
+        late_y[j] = combined(k + 2, a[j], b[j]);
+    }
+    size_t done = lag;
+    for (; done + ring + lag <= v.count; done += ring) {
+#pragma GCC unroll 4
+        for (size_t j = 0; j < RING; j++) {
+            const size_t i = done + j * width, now = (j + LAG) % RING;
+            a[j] = vf32_in_register(load(element, v.x, i + lag));
+            b[j] = vf32_in_register(load(element, v.y, i + lag));
+            store(element, v.y, i - lag, late_y[j]);
+            store(element, v.x, i, combined(k, a[now], b[now]));
+            late_y[now] = combined(k + 2, a[now], b[now]);
+        }
+    }
+#pragma GCC unroll 2
+    for (size_t j = 0; j < LAG; j++) store(element, v.y, done - lag + j * width, late_y[j]);
+    return done;
+}
+
 /* Returns how many elements it did. */
 ART_INLINE size_t map_loop(art_map_op op, art_element element, const float k[4], art_vectors v)
 {
@@ -93,8 +135,12 @@ ART_INLINE size_t map_loop(art_map_op op, art_element element, const float k[4],
     const bool on_x_alone = op == ART_MAP_SCAL || op == ART_MAP_CSCAL;
     const size_t round = on_x_alone && ART_VECTOR_BYTES == 64 ? MAX_ROUND : MAX_ROUND / 2;
     size_t i = 0;
-    for (; i + round * width <= v.count; i += round * width)
-        map_round(op, element, splats, v, i, round);
+    if (op == ART_MAP_ROT && v.x != v.y) { /* in one vector, a late y would replace x */
+        i = rotate_pipelined(element, splats, v);
+    } else {
+        for (; i + round * width <= v.count; i += round * width)
+            map_round(op, element, splats, v, i, round);
+    }
     for (; i + width <= v.count; i += width) map_round(op, element, splats, v, i, 1);
     return i;
 }
@@ -197,7 +243,7 @@ ART_INLINE unsigned folded(unsigned j)
     return j - (1U << (31 - __builtin_clz(j)));
 }
 
-ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
+ART_INLINE art_reduced sum_block(art_reduce_op op, art_element element, art_vectors v)
 {
     const size_t round = elements_in(element, ART_SUM_LANES),
                  direct = art_vectors_adjacent(&v) ? v.count : 0;
@@ -234,7 +280,7 @@ ART_INLINE void add_squares(art_element element, vf64 sums[SQUARE_VECTORS], cons
     }
 }
 
-ART_INLINE art_reduced sum_squares(art_element element, art_vectors v)
+ART_INLINE art_reduced sum_block_of_squares(art_element element, art_vectors v)
 {
     const size_t round = ART_SQUARE_LANES, direct = art_vectors_adjacent(&v) ? v.count : 0;
     vf64 sums[SQUARE_VECTORS] = {{0}};
@@ -252,6 +298,18 @@ ART_INLINE art_reduced sum_squares(art_element element, art_vectors v)
     double lanes[ART_DOUBLE_LANES];
     memcpy(lanes, &total, sizeof total);
     return art_total_of_squares(lanes, ART_DOUBLE_LANES);
+}
+
+ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
+{
+    art_reduced total = {0, 0};
+    for (size_t first = 0; first < v.count; first += art_block_elements(element)) {
+        const art_vectors block = art_vectors_up_to(&v, first, art_block_elements(element));
+        total =
+            art_reduced_plus(total, op == ART_REDUCE_SQUARES ? sum_block_of_squares(element, block)
+                                                             : sum_block(op, element, block));
+    }
+    return total;
 }
 
 /* A NaN in `candidate` leaves `best`. */
@@ -303,7 +361,7 @@ ART_INLINE art_reduced reduce_as(art_element element, art_reduce_op op, art_vect
     case ART_REDUCE_MIN: return extreme(ART_REDUCE_MIN, v);
     case ART_REDUCE_SQUARES: break;
     }
-    return sum_squares(element, v);
+    return sum(ART_REDUCE_SQUARES, element, v);
 }
 
 static art_reduced reduce(art_reduce_op op, const art_vectors *v)

@@ -126,6 +126,11 @@ def test_elementwise_routines(blas, name, dtype):
             check_map(blas, name, *vectors(dtype, *shape), *shape)
 
 
+def test_the_rotation_pipeline_can_end_anywhere(blas_each_isa):
+    for n in range(1, 260, 3):
+        check_map(blas_each_isa, "Srot", *vectors(F32, n, 1, 1), n, 1, 1)
+
+
 @pytest.mark.parametrize(("name", "dtype"), cases(REDUCTIONS), ids=str)
 def test_reductions_with_the_same_bits_on_each_instruction_set(blas, name, dtype):
     results = set()
@@ -299,6 +304,15 @@ def test_overlapping_vectors_are_taken_in_order(blas_each_isa, x_at, y_at, incx,
     for i, j in zip(x_at + slots(100, incx), y_at + slots(100, incy), strict=True):
         data[j] += f32(ALPHA) * data[i]
     assert_same_bits(device.download(base, 210, F32), data)
+
+
+def test_rotating_a_vector_with_itself_leaves_the_new_x(blas_each_isa):
+    """The reference BLAS stores y first, and x last."""
+    blas, x = blas_each_isa, random(300, F32)
+    both = blas.device.upload(x)
+    ok(blas.call("Srot", n=x.size, x=both, y=both))
+    blas.device.synchronize()
+    assert_same_bits(blas.device.download(both, x.size, F32), MAPS["Srot"](x, x)[0])
 
 
 @pytest.mark.parametrize("name", ["Cscal", "Srot", "Sdot", "Snrm2", "Isamax"])
