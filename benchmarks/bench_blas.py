@@ -134,6 +134,13 @@ def strided(name: str) -> Case:
     return Case(problem.ours(), {"OpenBLAS": problem.openblas})
 
 
+def sustained(name: str) -> Case:
+    """The fastest single call would hide data that keeps moving between the cores' caches."""
+    problem = Problem(name, 10**6)
+    problem.calls = 200
+    return Case(problem.ours(), {"OpenBLAS": problem.openblas})
+
+
 def small_call() -> Ratio:
     problem = Problem("cscal", 1000)
     times = best_times({"ours": problem.ours(), "OpenBLAS": problem.openblas()})
@@ -176,5 +183,9 @@ BENCHMARKS = {
     },
     **{
         f"{name}, n = 1e6, increment 2": partial(strided, name) for name in ("cscal", "axpy", "dot")
+    },
+    **{
+        f"{name}, n = 1e6, mean of 200 calls": partial(sustained, name)
+        for name in ("axpy", "rot", "asum")
     },
 }
