@@ -12,12 +12,16 @@
 /* Waking a worker costs more than many tasks, and the host usually waits at once and runs them
  * itself. So a library task gets a worker only after it has been ready for this long. */
 #define HOST_HEAD_START (500 * ART_MICROSECOND)
+/* Looking for such tasks that often takes 3% of a busy core. So while the host takes every task
+ * itself, the looks grow further apart, by up to this. */
+#define MAX_LOOK_DELAY (4 * HOST_HEAD_START)
 
 static struct {
     art_list woken, ready, held_back, on_memory, working; /* of streams */
     uint64_t hurried;                           /* the newest task when the host last waited */
     uint64_t became_ready, became_ready_before; /* counts, now and at the last look */
     uint64_t newest_before;
+    uint64_t look_delay;
 } queues;
 
 static void look_for_unclaimed_tasks(art_alarm *alarm)
@@ -29,8 +33,10 @@ static void look_for_unclaimed_tasks(art_alarm *alarm)
     }
     queues.became_ready_before = queues.became_ready;
     queues.newest_before = art_newest_task();
+    const uint64_t longer = art_min(queues.look_delay + HOST_HEAD_START, MAX_LOOK_DELAY);
+    queues.look_delay = busy && !queues.ready.first ? longer : 0;
     /* Staying set while work keeps coming spares each submission a system call. */
-    if (busy) art_alarm_within(alarm, HOST_HEAD_START);
+    if (busy) art_alarm_within(alarm, HOST_HEAD_START + queues.look_delay);
 }
 
 static art_alarm unclaimed_tasks = {.ring = look_for_unclaimed_tasks};
