@@ -26,6 +26,7 @@ def test_ascendc_cmake(shell, work, toolchain):
     shutil.copytree(PROJECTS / "kernels", work, dirs_exist_ok=True)
     script = """
         source "$ROOT/bin/setenv.bash"
+        export CMAKE_INSTALL_ALWAYS=1  # or it skips a file rebuilt within the same second
         cd app
         (cmake -B build -DASCEND_CANN_PACKAGE_PATH="$ROOT"
          cmake --build build -j
