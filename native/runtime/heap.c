@@ -154,13 +154,22 @@ static art_block *take_small(art_memory_kind kind, int class_index)
     return oldest ? ART_OWNER(oldest, art_block, link) : NULL;
 }
 
+/* The system backs only whole huge pages, so completing one that is at least half used saves
+ * hundreds of page faults. The checker would gain only more pages to watch. */
+static size_t with_last_huge_page(size_t size)
+{
+    const bool complete = !art_settings.checking && size % ART_HUGE_PAGE >= ART_HUGE_PAGE / 2;
+    return complete ? art_round_up(size, ART_HUGE_PAGE) : size;
+}
+
 static art_block *take_large(art_memory_kind kind, size_t padded, bool internal)
 {
     /* Arrays that are walked together must not start in the same cache set. Nor should they start
      * close together within a page, where a load from one waits for recent stores to the other. */
     enum { STEP = 4096 + 3 * ALIGNMENT };
     const size_t stagger = art_round_up((size_t)(heap.large_blocks++ % 16) * STEP, granule(kind));
-    art_arena *arena = new_arena(kind, -1, art_size_add(padded, stagger), 1, !internal);
+    const size_t size = with_last_huge_page(art_size_add(padded, stagger));
+    art_arena *arena = new_arena(kind, -1, size, 1, !internal);
     return arena ? fresh_slot(arena, stagger) : NULL;
 }
 
