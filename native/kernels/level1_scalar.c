@@ -132,17 +132,8 @@ SPECIALIZED art_reduced sum_block_of_squares(art_element element, art_vectors v)
     return art_total_of_squares(lanes, ART_SQUARE_LANES);
 }
 
-SPECIALIZED art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
-{
-    art_reduced total = {0, 0};
-    for (size_t first = 0; first < v.count; first += art_block_elements(element)) {
-        const art_vectors block = art_vectors_up_to(&v, first, art_block_elements(element));
-        total =
-            art_reduced_plus(total, op == ART_REDUCE_SQUARES ? sum_block_of_squares(element, block)
-                                                             : sum_block(op, element, block));
-    }
-    return total;
-}
+#define SUM_INLINE SPECIALIZED
+#include "kernels/level1_sum.h"
 
 static inline float magnitude_at(const art_vectors *v, size_t i)
 {

@@ -300,17 +300,8 @@ ART_INLINE art_reduced sum_block_of_squares(art_element element, art_vectors v)
     return art_total_of_squares(lanes, ART_DOUBLE_LANES);
 }
 
-ART_INLINE art_reduced sum(art_reduce_op op, art_element element, art_vectors v)
-{
-    art_reduced total = {0, 0};
-    for (size_t first = 0; first < v.count; first += art_block_elements(element)) {
-        const art_vectors block = art_vectors_up_to(&v, first, art_block_elements(element));
-        total =
-            art_reduced_plus(total, op == ART_REDUCE_SQUARES ? sum_block_of_squares(element, block)
-                                                             : sum_block(op, element, block));
-    }
-    return total;
-}
+#define SUM_INLINE ART_INLINE
+#include "kernels/level1_sum.h"
 
 /* A NaN in `candidate` leaves `best`. */
 ART_INLINE vf32 better(art_reduce_op op, vf32 candidate, vf32 best)
